@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run setup test lint proto lock
+
+run: setup ## Start the game and print its address
+	$(BIN)/wordracer serve
+
+setup: .venv/run.done ## Install the product into .venv
+
+test: .venv/dev.done ## Run every test, first installing the servers and browser that they need
+	tests/install-programs.sh
+	$(BIN)/pytest
+
+lint: .venv/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+proto: .venv/dev.done ## Generate the events' Python from proto/
+	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=services --pyi_out=services \
+		proto/wordracer_services/contracts/*.proto
+
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock: ## Pin the dependencies again (needs uv)
+	$(LOCK) --extra dev --extra training -o requirements/training.txt
+	$(LOCK) --extra dev -c requirements/training.txt -o requirements/dev.txt
+	$(LOCK) -c requirements/training.txt -o requirements/run.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.done: requirements/%.txt pyproject.toml | $(BIN)/python
+	$(INSTALL) -r $< -e .
+	touch $@
+
+.venv/torch.done: .venv/training.done
+	$(INSTALL) torch==2.13.0
+	touch $@
+
+.PRECIOUS: .venv/%.done
+
+# Training, full evaluations and benchmarks read the corpora (docs/development.md).
+include $(wildcard training/*.mk benchmarks/*.mk)

@@ -1,0 +1,1 @@
+"""WordRacer's services and command line."""

@@ -1,0 +1,1 @@
+"""Takes an attempt's frames until the child has finished speaking."""

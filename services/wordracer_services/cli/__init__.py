@@ -1,0 +1,1 @@
+"""The `wordracer` command. Heavy imports wait until a command needs them."""

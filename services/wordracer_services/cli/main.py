@@ -1,0 +1,31 @@
+"""The commands of `wordracer`, and how an error reaches the user."""
+
+import sys
+
+import typer
+
+from wordracer.errors import WordRacerError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the student models.")
+app.add_typer(evaluate, name="evaluate")
+
+
+@app.callback()
+def _wordracer() -> None:
+    """A word game that listens. Every option is also a WORDRACER_* variable."""
+
+
+def main() -> None:
+    try:
+        app()
+    except WordRacerError as error:
+        sys.exit(f"wordracer: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"wordracer: {place}{error.strerror or error}")

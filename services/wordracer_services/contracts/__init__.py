@@ -1,0 +1,1 @@
+"""The events of `proto/`, their subjects, and their conversion to library values."""

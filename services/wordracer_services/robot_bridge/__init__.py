@@ -1,0 +1,1 @@
+"""Plays the game's cues on a robot."""

@@ -1,0 +1,1 @@
+"""Keeps each child's belief up to date with their evidence."""

@@ -1,0 +1,1 @@
+"""Decode and resample sound, and find the end of speech."""

@@ -1,0 +1,1 @@
+"""From a word to its pronunciations, vector and frequency; curricula."""

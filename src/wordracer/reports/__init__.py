@@ -1,0 +1,1 @@
+"""From evidence and belief to what a teacher reads."""

@@ -1,0 +1,1 @@
+"""From a text and a recording to a score for each phoneme."""

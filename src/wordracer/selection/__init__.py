@@ -1,0 +1,1 @@
+"""From a belief to the next word and the robot's move."""
