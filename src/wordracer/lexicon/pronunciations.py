@@ -7,11 +7,13 @@ alphabetical order, so a binary search gives the same answers with no wait.
 from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import chain, islice, product
 from pathlib import Path
 
 from wordracer.lexicon.phonemes import Pronunciation, parse_phones
 
 _SORTED_LETTERS = 4  # A few entries are out of order further in ("stilton", "stilted").
+_MOST_COMPOUND_VARIANTS = 8
 
 
 def normal_spelling(word: str) -> str:
@@ -19,10 +21,28 @@ def normal_spelling(word: str) -> str:
     return " ".join(word.lower().replace("’", "'").replace("‘", "'").split())
 
 
+def parts(spelling: str) -> list[str]:
+    """The words that make up "ice cream" or "yo-yo"."""
+    return spelling.replace("-", " ").split()
+
+
 @lru_cache(maxsize=20_000)
 def pronunciations(word: str) -> tuple[Pronunciation, ...]:
-    """Every way to say the word, the usual one first, without stress. Empty if it is unknown."""
-    spelling = normal_spelling(word).encode(errors="replace")
+    """Every way to say the word, the usual one first, without stress. Empty if it is unknown.
+
+    A compound that the dictionary lacks, such as "ice cream", is said part by part.
+    """
+    spelling = normal_spelling(word)
+    if listed := _listed(spelling):
+        return listed
+    if len(pieces := parts(spelling)) < 2:
+        return ()
+    ways = islice(product(*map(_listed, pieces)), _MOST_COMPOUND_VARIANTS)
+    return tuple(dict.fromkeys(tuple(chain(*way)) for way in ways))
+
+
+def _listed(word: str) -> tuple[Pronunciation, ...]:
+    spelling = word.encode(errors="replace")
     variants = []
     for line in _lines_near(spelling):
         headword, _, phones = line.partition(b" ")
