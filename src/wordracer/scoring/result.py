@@ -24,7 +24,7 @@ class ExpectedWord:
 class PhonemeScore:
     phoneme: str
     score: float
-    heard: str | None  # None: the sound was left out.
+    heard: str | None  # The phoneme itself if it counts as right; None if it was left out.
     start_s: float
     end_s: float
 
@@ -35,6 +35,7 @@ class WordScore:
     score: float
     other_word: bool
     phonemes: tuple[PhonemeScore, ...]
+    sound_added: bool = False
 
 
 @dataclass(frozen=True)
