@@ -104,7 +104,7 @@ class Row:
 @contextmanager
 def read_table(
     source: Source,
-    required: Sequence[Column] = (),
+    required: Sequence[Column] | None = (),
     *,
     name: str | None = None,
     max_rows: int = MAX_ROWS,
@@ -113,19 +113,20 @@ def read_table(
     """Open a path, or a file's bytes, whose header is the first row with the `required` columns.
 
     Columns go by their `column_key`. With none required, the header is the first row about as wide
-    as the widest. A file with no such row is an error, unless `headless` gives it a header.
+    as the widest. A file with no such row is an error, unless `headless` gives it a header;
+    `required=None` says that it never has one of its own.
     """
     name = name or ("The table" if isinstance(source, bytes) else str(source))
     with _open(source) as stream:
         candidates = sheets(stream, name)
-        found = _find_header(candidates, required, name)
+        found = None if required is None else _find_header(candidates, required, name)
         if found:
             sheet, above = found
             header = sheet.top[above - 1]
         elif headless is not None and candidates:
             sheet, above, header = candidates[0], 0, list(headless)
         else:
-            raise _no_header(candidates, required, name)
+            raise _no_header(candidates, required or (), name)
         if len(header) > MAX_COLUMNS:
             raise WordRacerError(f"{name} has over {MAX_COLUMNS:,} columns. Split it.")
         yield Table(name, header, _body(sheet, above, max_rows, name))
@@ -182,7 +183,7 @@ def _no_header(candidates: list[Sheet], required: Sequence[Column], name: str) -
         return WordRacerError(f"{name} is empty or has a quotation mark left open. Save it again.")
     wanted = "; ".join(c if isinstance(c, str) else " or ".join(c) for c in required)
     return WordRacerError(
-        f"{name} has no header row in its first {TOP_ROWS} rows. Add one with the columns: {wanted}."
+        f"{name} has no header in its first {TOP_ROWS} rows. Add one with the columns: {wanted}."
     )
 
 
