@@ -43,7 +43,7 @@ def readiness(words: Sequence[str], random: np.random.Generator) -> dict[str, fl
 
 
 class AllOrNone:
-    """Knowledge tracing's child (Corbett and Anderson, 1995): any demonstration may teach a word."""
+    """Knowledge tracing's child (Corbett and Anderson, 1995): any hearing may teach a word."""
 
     def __init__(self, words: Sequence[str], random: np.random.Generator) -> None:
         self._random = random

@@ -1,0 +1,1 @@
+"""The default student model: a prior learned from other children, updated by each answer."""
