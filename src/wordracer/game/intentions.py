@@ -11,6 +11,7 @@ Intention = Literal[
     "try_again",
     "cheer",
     "encourage",
+    "dont_know",
     "win",
     "lose",
     "idle",

@@ -1,0 +1,54 @@
+"""The robot as a rival: how long it waits, and what it does when the child has not rung."""
+
+from dataclasses import replace
+from statistics import median
+
+from wordracer.game import cues, rounds
+from wordracer.game.state import Game
+
+PROMPT_AFTER_S = 7.0
+GIVE_UP_AFTER_S = 6.0  # From the end of the prompt.
+FIRST_PATIENCE_S = 4.5
+PATIENCE_RANGE_S = (2.5, 7.0)
+
+
+def wait_s(game: Game) -> float:
+    """How long the picture shows in silence before the robot's next move."""
+    if game.current.planned.plan.robot_rings:
+        return patience_s(game)
+    return GIVE_UP_AFTER_S if game.current.prompted else PROMPT_AFTER_S
+
+
+def patience_s(game: Game) -> float:
+    """A little longer than this child takes over a word that they know."""
+    if game.rules.robot_delay_s is not None:
+        return game.rules.robot_delay_s
+    if not game.reactions_s:
+        return FIRST_PATIENCE_S
+    shortest, longest = PATIENCE_RANGE_S
+    return min(max(1.25 * median(game.reactions_s) + 0.5, shortest), longest)
+
+
+def move(game: Game, now_s: float) -> None:
+    """The child has not rung in time."""
+    rings = game.current.planned.plan.robot_rings
+    if not rings and not game.current.prompted:
+        game.round = replace(game.current, prompted=True)
+        cues.play(game, now_s, "prompt")
+        return
+    game.untouched_rounds += 1
+    if not rings and not game.played and game.rules.scripted:  # A newcomer keeps the first round.
+        if game.untouched_rounds < rounds.UNTOUCHED_ROUNDS:
+            cues.play(game, now_s, "prompt")
+        else:
+            rounds.pause(game, now_s)
+        return
+
+    game.phase = "showing"
+    if rings or game.rules.corrects:
+        game.robot_points += 1
+        rounds.end(game, "shown", now_s)
+        cues.play(game, now_s, "ring_in", "say_word")
+    else:
+        rounds.end(game, "unscored", now_s)
+        cues.play(game, now_s, "dont_know")

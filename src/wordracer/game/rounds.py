@@ -1,0 +1,102 @@
+"""How rounds begin and end, and how a game pauses and finishes: the same in every activity."""
+
+from dataclasses import replace
+
+from wordracer.game import cues
+from wordracer.game.events import Planned, Player
+from wordracer.game.intentions import Intention
+from wordracer.game.state import Game, Round, RoundEnded
+from wordracer.selection.plan import Plan, PlayedRound, Turn
+
+PLAN_WAIT_S = 1.0
+FIRST_PLAN_WAIT_S = 4.0  # A child's whole record may have to be read first.
+UNTOUCHED_ROUNDS = 3
+PAUSE_LIMIT_S = 600.0
+
+
+def advance(game: Game, now_s: float) -> None:
+    """Go on to whatever follows an ended round."""
+    if game.last_round:
+        finish(game, now_s)
+    elif game.untouched_rounds >= UNTOUCHED_ROUNDS:
+        pause(game, now_s)
+    elif game.upcoming:
+        begin(game, game.upcoming, now_s)
+    else:
+        game.phase = "planning"
+        game.deadline_s = now_s + (PLAN_WAIT_S if game.round else FIRST_PLAN_WAIT_S)
+
+
+def begin(game: Game, planned: Planned, now_s: float) -> None:
+    game.round, game.upcoming = Round(planned, now_s, now_s), None
+    ask(game, now_s)
+
+
+def ask(game: Game, now_s: float) -> None:
+    player: Player = "robot" if game.robot_id else "screen"
+    game.round = replace(game.current, asked_at_s=now_s, prompted=False, player=player)
+    game.phase = "asking"
+    opening: Intention = "look_at_tablet" if game.cues else "greet"
+    cues.play(game, now_s, opening)
+
+
+def end(game: Game, turn: Turn, now_s: float) -> None:
+    game.played += (PlayedRound(game.current.word, turn),)
+    game.records += (RoundEnded(game.current, turn, now_s),)
+    game.last_round = progress(game, now_s) >= 1
+    follow_script(game)
+
+
+def progress(game: Game, now_s: float) -> float:
+    """The share played of whichever limit is nearest. An unscored attempt is no answer."""
+    answers = sum(played.turn in ("right", "missed") for played in game.played)
+    limits = (
+        (game.played_s(now_s), game.rules.max_seconds),
+        (len(game.played), game.rules.max_rounds),
+        (answers, game.rules.max_attempts),
+    )
+    return max((done / limit for done, limit in limits if limit), default=0.0)
+
+
+def follow_script(game: Game) -> None:
+    if game.rules.scripted and not game.last_round:
+        number, words = len(game.played) + 1, list(game.deck)
+        rings = number in game.rules.robot_rounds
+        plan = Plan(words[(number - 1) % len(words)], rings, "It is next on the list.")
+        game.upcoming = Planned(number, plan)
+
+
+def stand_in(game: Game) -> Planned:
+    """In place of a late plan: a runner-up of the last one, else the word longest unplayed."""
+    last_played = {played.word: index for index, played in enumerate(game.played)}
+    runners_up = game.round.planned.plan.runners_up if game.round else ()
+    candidates = [word for word in runners_up if word in game.deck] + list(game.deck)
+    word = min(candidates, key=lambda word: last_played.get(word, -1))
+    reason = "The model's choice came too late, so this word stood in."
+    return Planned(len(game.played) + 1, Plan(word, False, reason, runners_up))
+
+
+def pause(game: Game, now_s: float) -> None:
+    _stop_clock(game, now_s)
+    game.phase, game.deadline_s = "paused", now_s + PAUSE_LIMIT_S
+
+
+def resume(game: Game, now_s: float) -> None:
+    game.phase, game.resumed_at_s, game.untouched_rounds = "planning", now_s, 0
+    if game.round_is_open:
+        ask(game, now_s)
+    else:
+        follow_script(game)
+        advance(game, now_s)
+
+
+def finish(game: Game, now_s: float) -> None:
+    watched = game.round is not None and game.phase != "paused"
+    _stop_clock(game, now_s)
+    game.phase, game.deadline_s, game.upcoming = "finished", None, None
+    if watched:  # A tie goes to the child.
+        cues.play(game, now_s, "win" if game.robot_points > game.child_points else "lose")
+
+
+def _stop_clock(game: Game, now_s: float) -> None:
+    game.clock_s, game.cue, game.queued = game.played_s(now_s), None, ()
