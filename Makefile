@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run setup test lint proto lock
+.PHONY: run setup test test-training lint proto lock
 
 run: setup ## Start the game and print its address
 	$(BIN)/wordracer serve
@@ -12,6 +12,9 @@ setup: .venv/run.done ## Install the product into .venv
 test: .venv/dev.done ## Run every test, first installing the servers and browser that they need
 	tests/install-programs.sh
 	$(BIN)/pytest
+
+test-training: .venv/torch.done ## Run a miniature of each training program
+	$(BIN)/pytest tests/training
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from wordracer.errors import WordRacerError
+from wordracer_services.cli import serve
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -14,6 +15,10 @@ app = typer.Typer(
 )
 evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the student models.")
 app.add_typer(evaluate, name="evaluate")
+
+app.command()(serve.serve)
+app.command()(serve.service)
+app.command()(serve.migrate)
 
 
 @app.callback()

@@ -1,0 +1,113 @@
+"""Wires services to their servers and runs them in this process. Each imports only its own."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Collection
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from aiohttp import web
+
+from wordracer.errors import WordRacerError
+from wordracer_services.runtime.bus import Bus
+from wordracer_services.runtime.cache import Cache, MemoryCache
+from wordracer_services.runtime.health import Health
+from wordracer_services.runtime.local_bus import LocalBus
+from wordracer_services.runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from wordracer_services.store.database import Database
+
+# What each service is handed. They stop in the reverse order, so that an attempt in flight can
+# still be scored and recorded.
+NEEDS = {
+    "game-controller": ("bus", "database"),
+    "student-model": ("bus", "cache", "database"),
+    "curriculum-selector": ("bus",),
+    "pronunciation-scoring": ("bus",),
+    "audio-capture": ("bus",),
+    "robot-bridge": ("bus", "robot_id"),
+    "gateway": ("app", "settings", "bus", "cache", "database"),
+}
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def host(settings: Settings, services: Collection[str]) -> AsyncIterator[int]:
+    """Runs the services, and gives the port on which they answer."""
+    needs = {need for name in services for need in NEEDS[name]}
+    app, health = web.Application(), Health()
+    app.add_routes(health.routes())
+    async with AsyncExitStack() as stack:
+        parts: dict[str, Any] = {"app": app, "settings": settings, "robot_id": settings.robot_id}
+        parts["bus"] = await _bus(stack, settings, health)
+        if "cache" in needs:
+            parts["cache"] = await _cache(stack, settings)
+        if "database" in needs:
+            parts["database"] = await _database(stack, settings, health, len(services) > 1)
+        for name in (name for name in NEEDS if name in services):
+            module = import_module(f"wordracer_services.{name.replace('-', '_')}.service")
+            running: AbstractAsyncContextManager[None] = module.run(*map(parts.get, NEEDS[name]))
+            await stack.enter_async_context(running)
+        port = await _listen(stack, settings, app)
+        health.running = True
+        log.info("ready", extra={"services": list(services), "port": port})
+        try:
+            yield port
+        finally:
+            health.running = False
+    log.info("stopped")
+
+
+async def _bus(stack: AsyncExitStack, settings: Settings, health: Health) -> Bus:
+    if not settings.nats:
+        return LocalBus()
+    from wordracer_services.runtime import nats_bus
+
+    bus = await stack.enter_async_context(nats_bus.connect(settings.nats))
+
+    async def connected() -> bool:
+        return bus.connected
+
+    health.checks["nats"] = connected
+    return bus
+
+
+async def _cache(stack: AsyncExitStack, settings: Settings) -> Cache:
+    if not settings.redis:
+        return MemoryCache()
+    from wordracer_services.runtime import redis_cache
+
+    return await stack.enter_async_context(redis_cache.connect(settings.redis))
+
+
+async def _database(
+    stack: AsyncExitStack, settings: Settings, health: Health, migrates: bool
+) -> "Database":
+    from wordracer_services.store import schema
+    from wordracer_services.store.database import Database
+
+    database = stack.enter_context(Database(settings.database_url))
+    if migrates:
+        await asyncio.to_thread(schema.migrate, database.engine)
+    while not (await database.answers() and await database.read(schema.is_current)):
+        log.warning("waiting for the database, and for `wordracer migrate`")
+        await asyncio.sleep(1)
+    health.checks["database"] = database.answers
+    return database
+
+
+async def _listen(stack: AsyncExitStack, settings: Settings, app: web.Application) -> int:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=3)
+    await runner.setup()
+    stack.push_async_callback(runner.cleanup)
+    try:
+        await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
+    except OSError as error:
+        raise WordRacerError(
+            f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}. "
+            "Choose another with --host or --port."
+        ) from error
+    return int(runner.addresses[0][1])

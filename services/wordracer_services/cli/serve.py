@@ -1,0 +1,100 @@
+"""`wordracer serve`, `wordracer service` and `wordracer migrate`."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from wordracer.errors import WordRacerError
+from wordracer_services.cli.options import Models, option
+from wordracer_services.runtime.settings import Settings
+
+DATA_DIR = Path(typer.get_app_dir("wordracer"))
+
+Host = Annotated[str, option("host", "The address to listen on.")]
+Port = Annotated[int, option("port", "The port to listen on; 0 is any.", min=0, max=65535)]
+DataDir = Annotated[Path, option("data-dir", "Where the embedded database is kept.")]
+Nats = Annotated[str | None, option("nats", "A NATS server with JetStream: nats://HOST:PORT.")]
+Redis = Annotated[str | None, option("redis", "A Redis server: redis://HOST:PORT.")]
+Database = Annotated[str | None, option("database", "postgresql://USER:PASSWORD@HOST/NAME.")]
+RobotId = Annotated[str, option("robot-id", "The robot that a bridge drives, and games use.")]
+LogLevel = Annotated[
+    Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
+]
+
+
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    data_dir: DataDir = DATA_DIR,
+    nats: Nats = None,
+    redis: Redis = None,
+    database: Database = None,
+    robot_id: RobotId = "",
+    models: Models = None,
+    log_level: LogLevel = "info",
+) -> None:
+    """Run the whole game in one process."""
+    _run(Settings(data_dir, host, port, nats, redis, database, robot_id), None, log_level)
+
+
+def service(
+    name: Annotated[str, typer.Argument(help="Such as gateway or game-controller.")],
+    host: Host = "127.0.0.1",
+    port: Port = 0,
+    data_dir: DataDir = DATA_DIR,
+    nats: Nats = None,
+    redis: Redis = None,
+    database: Database = None,
+    robot_id: RobotId = "",
+    models: Models = None,
+    log_level: LogLevel = "info",
+) -> None:
+    """Run one service alone, as any number of replicas."""
+    _run(Settings(data_dir, host, port, nats, redis, database, robot_id), name, log_level)
+
+
+def migrate(data_dir: DataDir = DATA_DIR, database: Database = None) -> None:
+    """Bring the database's tables up to this release."""
+    from wordracer_services.store import schema
+    from wordracer_services.store.database import create_engine
+
+    schema.migrate(create_engine(Settings(data_dir, database=database).database_url))
+    print(f"The database is at revision {schema.NEEDED}.")
+
+
+def _run(settings: Settings, only: str | None, log_level: str) -> None:
+    # Many small sums at once: threads inside each would only get in one another's way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    import asyncio
+
+    from wordracer_services.cli.hosting import NEEDS, host
+    from wordracer_services.runtime.logs import start_logging
+    from wordracer_services.runtime.shutdown import run_until_signalled
+
+    services = [name for name in NEEDS if name != "robot-bridge" or settings.robot_id]
+    if only:
+        _check_lone_service(settings, only, NEEDS)
+        services = [only]
+
+    @asynccontextmanager
+    async def running() -> AsyncIterator[None]:
+        async with host(settings, services) as port:
+            if "gateway" in services:
+                print(f"WordRacer is at http://{settings.host}:{port}/", flush=True)
+            yield
+
+    start_logging(log_level)
+    asyncio.run(run_until_signalled(running))
+
+
+def _check_lone_service(settings: Settings, name: str, needs: dict[str, tuple[str, ...]]) -> None:
+    if name not in needs:
+        raise WordRacerError(f"There is no service {name!r}. Choose one of: {', '.join(needs)}.")
+    if not settings.nats:
+        raise WordRacerError("A lone service reaches the others through NATS. Give --nats.")
+    if "robot_id" in needs[name] and not settings.robot_id:
+        raise WordRacerError("A bridge drives one robot. Give --robot-id.")

@@ -1,0 +1,102 @@
+"""Steps each game on its events and its deadlines."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from prometheus_client import Counter
+
+from wordracer.game.events import Event, Scored, TimePassed
+from wordracer.game.state import Game, RoundEnded
+from wordracer_services.contracts import channels
+from wordracer_services.game_controller import messages
+from wordracer_services.runtime.bus import Bus, Subscription
+from wordracer_services.runtime.logs import about_attempt
+from wordracer_services.runtime.tasks import Tasks
+from wordracer_services.store import games
+from wordracer_services.store.database import Database
+
+AT_ONCE = 8
+SWEEP_S = 1.0
+
+ATTEMPTS = Counter("wordracer_attempts", "Children's attempts in ended rounds.", ["outcome"])
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def run(bus: Bus, database: Database) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        controller = Controller(bus, database, await stack.enter_async_context(Tasks()))
+        stack.callback(controller.forget_timers)
+        for subscription in (
+            controller.take(channels.PLAYER_ACTED, messages.player_event),
+            controller.take(channels.ROBOT_ACTED, messages.robot_event),
+            controller.take(channels.UTTERANCE_SCORED, messages.score_event),
+            controller.take(channels.ROUND_PLANNED, messages.plan_event),
+        ):
+            await stack.enter_async_context(subscription)
+        yield
+
+
+class Controller:
+    def __init__(self, bus: Bus, database: Database, tasks: Tasks) -> None:
+        self._bus = bus
+        self._database = database
+        self._tasks = tasks
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        tasks.start(self._sweep())
+
+    def take(self, channel: channels.Work[Any], decode: Callable[[Any], Event]) -> Subscription:
+        return self._bus.take(
+            channel, lambda message: self._handle(message.game_id, decode(message)), AT_ONCE
+        )
+
+    def forget_timers(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+
+    async def _handle(self, game_id: str, event: Event) -> None:
+        saved = await self._database.write(games.apply, game_id, event, time.time())
+        if not saved:
+            return
+        self._set_timer(game_id, saved.game)
+        _count(saved.game)
+        await messages.send_pending(self._bus, saved, time.time())
+        if isinstance(event, Scored):
+            log.debug("judged", extra=about_attempt(game_id, event.attempt))
+
+    def _set_timer(self, game_id: str, game: Game) -> None:
+        def fire() -> None:
+            del self._timers[game_id]
+            self._tasks.start(self._handle(game_id, TimePassed()))
+
+        if timer := self._timers.pop(game_id, None):
+            timer.cancel()
+        if game.deadline_s:
+            wait_s = game.deadline_s - time.time()
+            self._timers[game_id] = asyncio.get_running_loop().call_later(wait_s, fire)
+
+    async def _sweep(self) -> None:
+        """Takes up the games whose timers died with another process."""
+        while True:
+            await asyncio.sleep(SWEEP_S)
+            try:
+                late = await self._database.read(games.overdue, time.time() - SWEEP_S)
+            except Exception:
+                log.exception("the sweep failed")
+                continue
+            handling = (self._handle(game_id, TimePassed()) for game_id in late)
+            for error in await asyncio.gather(*handling, return_exceptions=True):
+                if error:
+                    log.error("an overdue game failed", exc_info=error)
+
+
+def _count(game: Game) -> None:
+    for record in game.records:
+        if isinstance(record, RoundEnded):
+            for result in record.round.results:
+                ATTEMPTS.labels(result.outcome).inc()

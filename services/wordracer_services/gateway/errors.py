@@ -1,0 +1,33 @@
+"""Tells the user what went wrong: as JSON on the API, else as a page."""
+
+import logging
+
+import pydantic
+import sqlalchemy as sa
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from wordracer.errors import WordRacerError
+from wordracer_services.gateway.pages import page
+from wordracer_services.runtime.bus import BusError
+
+log = logging.getLogger(__name__)
+
+
+@web.middleware
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except WordRacerError as error:
+        status, message = 400, str(error)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        status, message = 400, f"{'.'.join(map(str, first['loc'])) or 'Body'}: {first['msg']}."
+    except web.HTTPError as error:
+        status, message = error.status, error.text or error.reason
+    except (BusError, sa.exc.DBAPIError):
+        log.exception("a request failed")
+        status, message = 503, "Part of WordRacer is not answering. Try again in a moment."
+    if request.path.startswith("/api/"):
+        return web.json_response({"error": message}, status=status)
+    return page(request, "error.html", status, message=message)

@@ -1,0 +1,206 @@
+"""A tablet's WebSocket: its taps and voice go to the bus, and the game's state comes back."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from aiohttp import WSCloseCode, WSMsgType, web
+from prometheus_client import Gauge
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from sqlalchemy.exc import DBAPIError
+
+from wordracer_services.contracts import channels, speech_pb2
+from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
+from wordracer_services.contracts.games import game_changed
+from wordracer_services.gateway.parts import BUS, DATABASE, SETTINGS, SOCKETS
+from wordracer_services.gateway.rate import Allowance
+from wordracer_services.runtime.bus import Bus, BusError
+from wordracer_services.runtime.logs import about_attempt
+from wordracer_services.runtime.tasks import Tasks
+from wordracer_services.store import games
+from wordracer_services.store.database import Database
+
+GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not reconnect.
+MAX_MESSAGE_BYTES = 64 << 10
+HEARTBEAT_S = 5.0
+QUIET_S = 3.0  # With no news for this long, the record is read in case a broadcast was lost.
+CLAIM_S = 1.0
+
+TABLETS = Gauge("wordracer_tablets", "Tablets connected to a game.")
+
+log = logging.getLogger(__name__)
+routes = web.RouteTableDef()
+
+Number = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class Ring(BaseModel):
+    type: Literal["ring"]
+    round: Number
+
+
+class CueDone(BaseModel):
+    type: Literal["cue_done"]
+    cue: Number
+
+
+class Listen(BaseModel):
+    type: Literal["listen"]
+    attempt: Number
+    rate: int = Field(ge=8_000, le=192_000)
+    room_samples: Number = 0
+    lead_samples: Number = 0
+
+
+_MESSAGE = TypeAdapter[Ring | CueDone | Listen](
+    Annotated[Ring | CueDone | Listen, Field(discriminator="type")]
+)
+
+
+@routes.get("/ws/games/{game}")
+async def connect(request: web.Request) -> web.WebSocketResponse:
+    app, game_id = request.app, request.match_info["game"]
+    socket = web.WebSocketResponse(
+        heartbeat=HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1
+    )
+    await socket.prepare(request)
+    app[SOCKETS].add(socket)
+    try:
+        with TABLETS.track_inprogress():
+            if seat := await app[DATABASE].write(games.take_seat, game_id):
+                joined = PlayerActed.Joined(seat=seat, robot_id=app[SETTINGS].robot_id)
+                await Seat(socket, app[BUS], app[DATABASE], game_id, joined).occupy()
+            await socket.close(code=GAME_OVER)
+    except (BusError, DBAPIError) as error:
+        log.warning("a tablet was told to reconnect: %s", type(error).__name__)
+        await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
+    finally:
+        app[SOCKETS].discard(socket)
+    return socket
+
+
+class Seat:
+    """One connection to one game."""
+
+    def __init__(
+        self,
+        socket: web.WebSocketResponse,
+        bus: Bus,
+        database: Database,
+        game_id: str,
+        joined: PlayerActed.Joined,
+    ) -> None:
+        self._socket = socket
+        self._bus = bus
+        self._database = database
+        self._game_id = game_id
+        self._joined = joined
+        self._latest = GameChanged()
+        self._news = asyncio.Event()
+        self._last_ring: tuple[int, str] | None = None
+        self._attempt = speech_pb2.Attempt()
+        self._frames: int | None = None  # How many were sent, once a replica claims the attempt.
+
+    async def occupy(self) -> None:
+        changes = channels.game_changes(self._game_id)
+        async with self._bus.listen(changes, self._hear), Tasks() as tasks:
+            await self._act(joined=self._joined)
+            try:
+                tasks.start(self._show())
+                await self._receive()
+            finally:
+                with suppress(BusError):
+                    await self._act(left_seat=self._joined.seat)
+
+    def _hear(self, changed: GameChanged) -> None:
+        if changed.version > self._latest.version:
+            self._latest = changed
+            self._news.set()
+
+    async def _show(self) -> None:
+        """A slow tablet skips to the latest state, so nothing queues up behind it."""
+        while not self._socket.closed:
+            try:
+                async with asyncio.timeout(QUIET_S):
+                    await self._news.wait()
+            except TimeoutError:
+                with suppress(BusError, DBAPIError):
+                    await self._catch_up()
+                continue
+            self._news.clear()
+            latest = self._latest
+            if latest.seat > self._joined.seat:
+                await self._socket.close(code=TAKEN_OVER)
+            elif latest.seat == self._joined.seat or latest.phase == "finished":
+                with suppress(ConnectionError):
+                    await self._socket.send_str(latest.view_json)
+                if latest.over:
+                    await self._socket.close(code=GAME_OVER)
+
+    async def _catch_up(self) -> None:
+        saved = await self._database.read(games.load, self._game_id)
+        if not saved:
+            await self._socket.close(code=GAME_OVER)
+            return
+        self._hear(game_changed(saved.id, saved.game, time.time()))
+        if saved.game.seat < self._joined.seat:
+            await self._act(joined=self._joined)
+
+    async def _receive(self) -> None:
+        # Several times what a real tablet sends, which is at most 384 kB a second at 192 kHz.
+        messages, size = Allowance(per_s=100, burst=400), Allowance(per_s=1e6, burst=4e6)
+        async for received in self._socket:
+            if received.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                return
+            if not (messages.spend(1) and size.spend(len(received.data))):
+                await self._refuse(b"Too much, too fast.")
+            elif received.type == WSMsgType.BINARY:
+                await self._pass_frame(received.data)
+            else:
+                try:
+                    await self._obey(_MESSAGE.validate_json(received.data))
+                except ValidationError:
+                    await self._refuse(b"That is not a message of this game.")
+
+    async def _refuse(self, why: bytes) -> None:
+        await self._socket.close(code=WSCloseCode.POLICY_VIOLATION, message=why)
+
+    async def _obey(self, message: Ring | CueDone | Listen) -> None:
+        match message:
+            case Ring() if (ring := (message.round, self._latest.phase)) != self._last_ring:
+                self._last_ring = ring  # Drumming on the button is one ring.
+                await self._act(rang_in_round=message.round)
+            case CueDone():
+                await self._act(finished_cue=message.cue)
+            case Listen() if self._attempt.number < message.attempt == self._latest.attempt.number:
+                await self._open_attempt(message)
+
+    async def _open_attempt(self, listen: Listen) -> None:
+        self._attempt, self._frames = self._latest.attempt, None
+        opened = speech_pb2.AttemptOpened(
+            attempt=self._attempt,
+            rate_hz=listen.rate,
+            room_samples=listen.room_samples,
+            lead_samples=listen.lead_samples,
+        )
+        about = about_attempt(self._game_id, listen.attempt)
+        try:
+            await self._bus.request(channels.OPEN_ATTEMPT, opened, CLAIM_S)
+        except BusError:
+            log.warning("no audio-capture claimed the attempt", extra=about)
+            unscored = speech_pb2.UtteranceScored(game_id=self._game_id, attempt=listen.attempt)
+            await self._bus.publish(channels.UTTERANCE_SCORED, unscored)
+        else:
+            log.debug("opened", extra=about)
+            self._frames = 0
+
+    async def _pass_frame(self, pcm: bytes) -> None:
+        if self._frames is not None and self._latest.attempt.number == self._attempt.number:
+            frame = speech_pb2.Frame(number=self._frames, pcm=pcm)
+            self._frames += 1
+            await self._bus.broadcast(channels.frames(self._attempt), frame)
+
+    async def _act(self, **action: Any) -> None:
+        await self._bus.publish(channels.PLAYER_ACTED, PlayerActed(game_id=self._game_id, **action))

@@ -1,0 +1,44 @@
+"""Puts the gateway's routes on the process's web application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import WSCloseCode, web
+
+from wordracer.lexicon.assets import ASSETS
+from wordracer_services.gateway import game_socket, parts, play
+from wordracer_services.gateway.errors import explain_errors
+from wordracer_services.runtime.bus import Bus
+from wordracer_services.runtime.cache import Cache
+from wordracer_services.runtime.settings import Settings
+from wordracer_services.store.database import Database
+
+ROUTES = (
+    play.routes,
+    game_socket.routes,
+)
+
+
+@asynccontextmanager
+async def run(
+    app: web.Application, settings: Settings, bus: Bus, cache: Cache, database: Database
+) -> AsyncIterator[None]:
+    app[parts.SETTINGS] = settings
+    app[parts.BUS] = bus
+    app[parts.CACHE] = cache
+    app[parts.DATABASE] = database
+    app[parts.SOCKETS] = set()
+    app.middlewares.append(explain_errors)
+    for routes in ROUTES:
+        app.add_routes(routes)
+    app.router.add_static("/static", Path(__file__).parent / "static")
+    app.router.add_static("/assets", ASSETS)
+    app.on_shutdown.append(_tell_devices_to_reconnect)
+    yield
+
+
+async def _tell_devices_to_reconnect(app: web.Application) -> None:
+    closing = [socket.close(code=WSCloseCode.SERVICE_RESTART) for socket in app[parts.SOCKETS]]
+    await asyncio.gather(*closing)

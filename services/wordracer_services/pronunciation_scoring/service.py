@@ -1,0 +1,73 @@
+"""Scores the games' utterances, and the HTTP API's recordings on a thread of their own."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import AsyncIterator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from functools import cache
+
+from wordracer.audio.resample import RATE, resample
+from wordracer.game.attempts import VERDICT_WAIT_S
+from wordracer.plugins import load_plugin
+from wordracer.scoring.result import Scorer
+from wordracer_services.contracts import channels, speech_pb2
+from wordracer_services.contracts.scores import pack_score, unpack_expected
+from wordracer_services.runtime.bus import Bus
+from wordracer_services.runtime.logs import about_attempt
+
+SCORERS = {"local": "wordracer.scoring.local:load_scorer"}
+THREADS = min(os.cpu_count() or 1, 4)
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def scorer_named(name: str) -> Scorer:
+    scorer: Scorer = load_plugin("wordracer.scorers", name, SCORERS)()
+    return scorer
+
+
+@asynccontextmanager
+async def run(bus: Bus) -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+
+    async def score_utterance(captured: speech_pb2.UtteranceCaptured) -> None:
+        attempt = captured.attempt
+        if time.time() - captured.captured_at_s > VERDICT_WAIT_S:
+            return  # The game has moved on, and children who are still waiting come first.
+        scorer = scorer_named(attempt.scorer)
+        score = await loop.run_in_executor(
+            for_games, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
+        )
+        scored = speech_pb2.UtteranceScored(
+            game_id=attempt.game_id,
+            attempt=attempt.number,
+            score=score,
+            scorer_version=scorer.version,
+            level_db=captured.level_db,
+        )
+        await bus.publish(channels.UTTERANCE_SCORED, scored)
+        log.debug("scored", extra=about_attempt(attempt.game_id, attempt.number))
+
+    async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
+        return await loop.run_in_executor(
+            for_api, _score, local, wanted.words, wanted.pcm, wanted.dialect
+        )
+
+    local = await asyncio.to_thread(scorer_named, "local")
+    with ThreadPoolExecutor(THREADS, "score") as for_games, ThreadPoolExecutor(1) as for_api:
+        async with (
+            bus.take(channels.UTTERANCE_CAPTURED, score_utterance, THREADS),
+            bus.answer(channels.ASK_SCORE, score_recording),
+        ):
+            yield
+
+
+def _score(
+    scorer: Scorer, words: Iterable[speech_pb2.ExpectedWord], pcm: bytes, dialect: str
+) -> speech_pb2.Score:
+    expected = tuple(map(unpack_expected, words))
+    return pack_score(scorer.score(expected, resample(pcm, RATE), dialect))

@@ -1,0 +1,10 @@
+"""The Prometheus metrics that every service has. No label holds a child, a game or a word."""
+
+from prometheus_client import Counter, Histogram
+
+SECONDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 5)
+
+MESSAGES = Counter("wordracer_messages", "Work taken from the bus.", ["subject", "result"])
+HANDLING_SECONDS = Histogram(
+    "wordracer_handling_seconds", "Time to handle one message.", ["subject"], buckets=SECONDS
+)

@@ -1,0 +1,205 @@
+"""The bus on NATS, using only what nats-server 2.9 has."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import api
+
+from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
+from wordracer_services.runtime import bus
+from wordracer_services.runtime.bus import BusError, Handler
+from wordracer_services.runtime.tasks import Tasks
+
+ACK_WAIT_S = 3.0
+FETCH_S = 1.0
+FAILED = {"Failed": "1"}
+
+log = logging.getLogger(__name__)
+
+
+def _stream(name: str, storage: api.StorageType, max_age_s: float) -> api.StreamConfig:
+    return api.StreamConfig(
+        name=name,
+        subjects=[f"{name}.>"],
+        storage=storage,
+        retention=api.RetentionPolicy.WORK_QUEUE,
+        max_age=max_age_s,
+        duplicate_window=1,
+        max_msgs_per_subject=bus.MAX_QUEUED,
+        max_bytes=128 << 20,
+    )
+
+
+STREAMS = {
+    "work": _stream("work", api.StorageType.FILE, max_age_s=600),
+    "memory": _stream("memory", api.StorageType.MEMORY, max_age_s=60),
+}
+
+
+@asynccontextmanager
+async def connect(url: str) -> AsyncIterator["NatsBus"]:
+    """Waits for the server, and reconnects for ever."""
+
+    async def report(error: Exception) -> None:
+        log.warning("NATS: %r", error)
+
+    client = Client()
+    await client.connect(
+        url,
+        error_cb=report,
+        max_reconnect_attempts=-1,
+        reconnect_time_wait=1,
+        ping_interval=2,  # The default takes minutes to find a dead link.
+        max_outstanding_pings=3,
+    )
+    try:
+        yield NatsBus(client)
+    finally:
+        await client.close()
+
+
+@contextmanager
+def _as_bus_error(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except (nats.errors.Error, TimeoutError) as error:
+        raise BusError(f"NATS failed on {subject}: {error!r}") from error
+
+
+class NatsBus:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._streams = client.jetstream(timeout=2)
+
+    @property
+    def connected(self) -> bool:
+        return self._client.is_connected
+
+    async def publish(self, channel: Work[M], message: M) -> None:
+        with _as_bus_error(channel.subject):
+            await self._streams.publish(channel.subject, message.SerializeToString())
+
+    @asynccontextmanager
+    async def take(
+        self, channel: Work[M], handler: Handler[M], at_once: int = 1
+    ) -> AsyncIterator[None]:
+        stream, consumer = channel.subject.split(".")
+        taking = True
+
+        async def handle(delivered: Msg) -> None:
+            await handler(channel.message.FromString(delivered.data))
+
+        async def work() -> None:
+            # One message a fetch: a larger batch is held back until it is full.
+            source = await self._streams.pull_subscribe_bind(consumer, stream)
+            while taking:
+                with suppress(nats.errors.Error, TimeoutError):
+                    for delivered in await source.fetch(1, FETCH_S):
+                        number = delivered.metadata.num_delivered
+                        if await bus.settle(channel.subject, handle(delivered), number):
+                            await delivered.ack()
+                        else:
+                            await delivered.nak(bus.RETRY_DELAY_S)
+                    continue
+                await asyncio.sleep(0.01)  # Keeps a failing fetch from spinning.
+            with suppress(nats.errors.Error):
+                await source.unsubscribe()
+
+        async def keep_declared() -> None:
+            """A restarted server has forgotten its memory stream."""
+            while True:
+                await asyncio.sleep(2)
+                try:
+                    await self._streams.consumer_info(stream, consumer)
+                except (nats.errors.Error, TimeoutError):
+                    await self._declare(channel.subject)
+
+        await self._declare(channel.subject)
+        async with Tasks() as keeper, Tasks(FETCH_S + bus.DRAIN_S) as workers:
+            keeper.start(keep_declared())
+            for _ in range(at_once):
+                workers.start(work())
+            try:
+                yield
+            finally:
+                taking = False
+
+    async def _declare(self, subject: str) -> None:
+        stream, consumer = subject.split(".")
+        config = api.ConsumerConfig(
+            durable_name=consumer,
+            filter_subject=subject,
+            ack_policy=api.AckPolicy.EXPLICIT,
+            ack_wait=ACK_WAIT_S,
+            max_deliver=bus.MAX_DELIVERIES,
+            max_waiting=10_000,
+        )
+        while True:
+            try:
+                await self._streams.add_stream(STREAMS[stream])
+                await self._streams.add_consumer(stream, config)
+            except (nats.errors.Error, TimeoutError) as error:
+                log.warning("waiting for JetStream (is nats-server run with -js?): %r", error)
+                await asyncio.sleep(1)
+            else:
+                return
+
+    async def broadcast(self, channel: Broadcast[M], message: M) -> None:
+        # Dropped rather than buffered without a link, since it would arrive stale.
+        if self.connected:
+            with _as_bus_error(channel.subject):
+                await self._client.publish(channel.subject, message.SerializeToString())
+
+    @asynccontextmanager
+    async def listen(self, channel: Broadcast[M], hear: Callable[[M], None]) -> AsyncIterator[None]:
+        async def receive(delivered: Msg) -> None:
+            hear(channel.message.FromString(delivered.data))
+
+        async with self._subscribe(channel.subject, receive):
+            yield
+
+    async def request(self, channel: Request[M, R], message: M, timeout_s: float) -> R:
+        with _as_bus_error(channel.subject):
+            body = message.SerializeToString()
+            reply = await self._client.request(channel.subject, body, timeout_s)
+        if reply.headers == FAILED:
+            raise BusError(f"The request on {channel.subject} failed.")
+        return channel.reply.FromString(reply.data)
+
+    @asynccontextmanager
+    async def answer(
+        self, channel: Request[M, R], reply: Callable[[M], Awaitable[R]]
+    ) -> AsyncIterator[None]:
+        async def respond(asked: Msg) -> None:
+            try:
+                answer = await reply(channel.message.FromString(asked.data))
+            except Exception:
+                await self._client.publish(asked.reply, headers=FAILED)
+                raise
+            await self._client.publish(asked.reply, answer.SerializeToString())
+
+        async def receive(asked: Msg) -> None:
+            answering.start(respond(asked))
+
+        async with (
+            Tasks(bus.DRAIN_S) as answering,
+            self._subscribe(channel.subject, receive, queue="answerers"),
+        ):
+            yield
+
+    @asynccontextmanager
+    async def _subscribe(
+        self, subject: str, receive: Callable[[Msg], Awaitable[None]], queue: str = ""
+    ) -> AsyncIterator[None]:
+        with _as_bus_error(subject):
+            subscription = await self._client.subscribe(subject, queue, receive)
+        try:
+            yield
+        finally:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()

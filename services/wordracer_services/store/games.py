@@ -1,0 +1,125 @@
+"""Saved games. A game's state and the records of its step commit together or not at all."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from wordracer.game.deck import Deck
+from wordracer.game.events import Commanded, Event
+from wordracer.game.rounds import PAUSE_LIMIT_S
+from wordracer.game.rules import Rules
+from wordracer.game.state import Game, Observation, RoundEnded
+from wordracer.game.step import step
+from wordracer_services.store import decks, evidence
+from wordracer_services.store.tables.base import new_id
+from wordracer_services.store.tables.play import games, rounds
+
+SWEEP_LIMIT = 500
+
+_STATE = TypeAdapter(Game)
+_THIS = games.c.id == sa.bindparam("game")
+_LOAD = sa.select(games.c.child_id, games.c.deck_id, games.c.state).where(_THIS)
+_LOCK = _LOAD.with_for_update()
+_SAVE = games.update().where(_THIS)
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    child_id: str | None
+    deck_id: str
+    game: Game
+
+
+def open_game(
+    connection: sa.Connection, child_id: str | None, rules: Rules, deck: Deck, now_s: float
+) -> str:
+    """The child's open game if it has these rules and cards; else it ends, and a new one opens."""
+    game_id = new_id()
+    deck_id = decks.save(connection, deck, own_id=None if child_id else game_id)
+    if child_id:
+        open_id = connection.scalar(sa.select(games.c.id).where(games.c.open_for == child_id))
+        if open_id and (saved := load(connection, open_id, lock=True)):
+            if saved.deck_id == deck_id and _same_but_for_age(saved.game.rules, rules):
+                return saved.id
+            apply(connection, saved.id, Commanded("stop", now_s), now_s)
+    game = Game(secrets.randbits(48), rules, deadline_s=now_s + PAUSE_LIMIT_S)
+    row = {"id": game_id, "child_id": child_id, "open_for": child_id, "deck_id": deck_id}
+    row |= {"activity": rules.activity, "state": _dump(game)}
+    connection.execute(games.insert().values(**row, started_at_s=now_s, deadline_s=game.deadline_s))
+    return game_id
+
+
+def take_seat(connection: sa.Connection, game_id: str) -> int | None:
+    """A number above that of every earlier connection to the game; None if there is no game."""
+    taking = _SAVE.values(seats=games.c.seats + 1).returning(games.c.seats)
+    return connection.execute(taking, {"game": game_id}).scalar()
+
+
+def load(connection: sa.Connection, game_id: str, *, lock: bool = False) -> SavedGame | None:
+    row = connection.execute(_LOCK if lock else _LOAD, {"game": game_id}).first()
+    if not row:
+        return None
+    game = _STATE.validate_json(row.state)
+    game.deck = decks.load(connection, row.deck_id)
+    return SavedGame(game_id, row.child_id, row.deck_id, game)
+
+
+def apply(connection: sa.Connection, game_id: str, event: Event, now_s: float) -> SavedGame | None:
+    """Step the game and save it. None if it is gone: a guest's that ended, or an erased child's."""
+    saved = load(connection, game_id, lock=True)
+    if not saved or (game := step(saved.game, event, now_s)) is saved.game:
+        return saved
+    if game.is_over and not saved.child_id:
+        connection.execute(games.delete().where(_THIS), {"game": game_id})
+        decks.delete(connection, saved.deck_id)
+    else:
+        closed = {"open_for": None} if game.phase == "finished" else {}
+        change = {"game": game_id, "state": _dump(game), "deadline_s": game.deadline_s}
+        connection.execute(_SAVE, change | closed)
+    if saved.child_id:
+        _record(connection, game_id, saved.child_id, game)
+    return replace(saved, game=game)
+
+
+def overdue(connection: sa.Connection, before_s: float) -> list[str]:
+    late = sa.select(games.c.id).where(games.c.deadline_s < before_s)
+    return list(connection.scalars(late.order_by(games.c.deadline_s).limit(SWEEP_LIMIT)))
+
+
+def _same_but_for_age(old: Rules, new: Rules) -> bool:
+    aged = replace(old.leniency, age_months=new.leniency.age_months)
+    return replace(old, leniency=aged) == new
+
+
+def _dump(game: Game) -> str:
+    return _STATE.dump_json(game, exclude={"deck", "records"}).decode()
+
+
+def _record(connection: sa.Connection, game_id: str, child_id: str, game: Game) -> None:
+    for record in game.records:
+        match record:
+            case Observation():
+                source = {key: value for key, value in vars(record).items() if key != "evidence"}
+                row = evidence.as_row(
+                    record.evidence, game.rules.activity, game_id=game_id, **source
+                )
+                evidence.append(connection, child_id, [row])
+            case RoundEnded(played, turn, at_s):
+                row = {
+                    "game_id": game_id,
+                    "number": played.number,
+                    "word": played.word,
+                    "robot_rings": played.planned.plan.robot_rings,
+                    "reason": played.planned.plan.reason,
+                    "evidence_count": played.planned.evidence_count,
+                    "player": played.player,
+                    "turn": turn,
+                    "outcomes": " ".join(result.outcome for result in played.results),
+                    "began_at_s": played.began_at_s,
+                    "reaction_s": played.reaction_s,
+                    "ended_at_s": at_s,
+                }
+                connection.execute(rounds.insert(), row)
