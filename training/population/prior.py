@@ -1,7 +1,11 @@
-"""Fits the shipped prior to Wordbank's checklists (CC BY 4.0), and to nothing else."""
+"""Fits the shipped prior to Wordbank's checklists (CC BY 4.0).
+
+The built-in curriculum's model-labelled levels set the scale of words that are off the checklist.
+"""
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,47 +13,57 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from wordracer.fitted import SHIPPED
+from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.words import commonest, lemma
-from wordracer.students.adaptive.features import features
+from wordracer.students.adaptive.features import CONSTANT, features
 from wordracer.students.adaptive.fit import fit_population
 from wordracer.students.adaptive.population import Population
 from wordracer.students.answer_tables import read_answers
 from wordracer.students.answers import Answers
+from wordracer.students.model import Floats
 
 # The players are older than Wordbank's toddlers by an unknown amount, and some are new to English.
 ABILITY_MEAN, ABILITY_SD = 1.3, 1.6
-# If a word is listed when its ease, plus noise as large as the regression's, passes a threshold,
-# then a unit of log odds of being listed is worth about this much ease.
-EASE_PER_LOG_ODDS = 0.7
-UNLISTED_EASE, UNLISTED_DOUBT = -0.5, 0.3
+EASE_PER_LOG_ODDS = 2.0  # Where agreement with the curriculum's levels stops rising.
+UNLISTED_DOUBT_FACTOR = 2.5  # A word off the checklist may be unlike any that was fitted.
 
 
 def shipped_prior(answers: Answers, common_words: int = 20_000) -> Population:
     population = fit_population(answers)
     weights = population.weights.copy()
-    weights[:, 0] += _lateness(population.words, common_words)
+    weights[:, 0] += EASE_PER_LOG_ODDS * earliness(population.words, common_words)
+    slope, intercept = _scale_by_levels(replace(population, weights=weights))
+    weights[:, 0] *= slope
+    weights[0, 0] += intercept / CONSTANT
     return replace(
         population,
         weights=weights,
-        new_word_doubt=population.new_word_doubt + UNLISTED_DOUBT,
+        new_word_doubt=population.new_word_doubt * UNLISTED_DOUBT_FACTOR,
         level=replace(population.level, mean=ABILITY_MEAN, sd=ABILITY_SD),
     )
 
 
-def _lateness(listed: tuple[str, ...], common_words: int) -> np.ndarray:
-    """Weights that make a word harder the less it resembles those on the checklist.
+def earliness(listed: Sequence[str], common_words: int) -> Floats:
+    """Weights for the log odds that a word would be on the checklist.
 
-    The checklist holds only early words, so a regression on it alone takes "mortgage" for one.
+    A checklist holds only early words, so a regression on it alone takes "mortgage" for one.
     """
     early = {*listed, *map(lemma, listed)}
     later = [word for word in commonest(common_words) if lemma(word) == word and word not in early]
     inputs = features([*listed, *later])
-    inputs[:, 1:6] *= 3  # With this many words, frequency and length need no restraint.
-    is_listed = np.arange(len(inputs)) < len(listed)
-    weights = LogisticRegression(max_iter=500).fit(inputs, is_listed).coef_[0] * EASE_PER_LOG_ODDS
-    weights[0] += (UNLISTED_EASE - np.mean(inputs[is_listed] @ weights)) / inputs[0, 0]
-    weights[1:6] *= 3
-    return weights
+    classifier = LogisticRegression(C=0.1, class_weight="balanced", max_iter=500)
+    return classifier.fit(inputs, np.arange(len(inputs)) < len(listed)).coef_[0]
+
+
+def _scale_by_levels(population: Population) -> tuple[float, float]:
+    """The line that gives an unlisted word the ease of listed words of the level expected of it."""
+    entries = curriculum()
+    ease = population.describe(list(entries))[0][:, 0]
+    levels = np.array([entry.level for entry in entries.values()])
+    listed = np.isin(list(entries), population.words)
+    listed_slope, listed_level = np.polyfit(ease[listed], levels[listed], 1)
+    slope, level = np.polyfit(ease[~listed], levels[~listed], 1)
+    return slope / listed_slope, (level - listed_level) / listed_slope
 
 
 def main() -> None:

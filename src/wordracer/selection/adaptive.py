@@ -6,12 +6,11 @@ import numpy as np
 
 from wordracer.selection.meaning import closest
 from wordracer.selection.plan import Plan, PlayedRound, Situation
-from wordracer.selection.ranking import best, extra
+from wordracer.selection.ranking import best, extra, teaching_worth
 from wordracer.students.model import Belief, Floats
 
 SUCCESS = 0.75  # The share of their turns that a child should win.
 RETURN_GAP = 4  # Rounds between teaching a word and coming back to it.
-NEARLY_KNOWN = 0.35  # The chance at which a demonstration is worth most.
 _RUNNERS_UP = 3
 _SHORTLIST = 12
 _VARIETY = 0.15  # How far chance may lower a word's worth, so that no two games are alike.
@@ -79,9 +78,8 @@ class _Choice:
 
     def lesson(self) -> tuple[int, str]:
         """A word that the child nearly knows, near one that they do."""
-        chance = np.clip(self._chance, 0.01, 0.99)
-        worth = (1 - chance) * chance ** (NEARLY_KNOWN / (1 - NEARLY_KNOWN))
-        worth /= 1 + np.maximum(self._taught - 1, 0)
+        chance = self._chance
+        worth = teaching_worth(chance) / np.maximum(self._taught, 1)
         shortlist = self._best(worth, _SHORTLIST)
         known = [i for i in best(chance + (self._observed > 0), 40) if chance[i] >= SUCCESS]
         words = self._belief.words

@@ -13,6 +13,7 @@ from wordracer.students.adaptive.passing_time import (
 )
 from wordracer.students.adaptive.population import Change
 from wordracer.students.adaptive.probit import CEILING, LUCK, normal_cdf, normal_density
+from wordracer.students.adaptive.reading import CHOICE_NOISE
 from wordracer.students.adaptive.sounds import sound_beliefs
 from wordracer.students.adaptive.state import (
     COLUMNS,
@@ -41,6 +42,9 @@ class _Skill(NamedTuple):
     slope: Floats  # Of the chance, by the child's command of the word.
     # How far a unit of precision about the word would cut the squared error of all the chances.
     leverage: Floats
+    level_sd: (
+        Floats  # Averages to the abilities' part in the standard deviation of the mean chance.
+    )
 
 
 def read_belief(
@@ -56,9 +60,9 @@ def read_belief(
         own = own + np.einsum("wa,wa->w", slack @ abilities[:-1], slack)
         abilities, loadings = abilities_after(abilities, change, seconds), listed.loadings.copy()
         sounds = sounds_after(sounds, seconds)
-    knows = _skill(abilities, loadings, offset, own)
+    knows = _skill(abilities, loadings, offset, own, NOISE)
     loadings[:, -1] = 1
-    understands = _skill(abilities, loadings, offset, own)
+    understands = _skill(abilities, loadings, offset, own, NOISE + CHOICE_NOISE)
 
     phoneme_mean, phoneme_variance = sound_beliefs(state.age_months, *sounds)
     clarity, clarity_variance = _clarity(listed, phoneme_mean, phoneme_variance, sounds[0].any())
@@ -72,6 +76,7 @@ def read_belief(
     extras = {
         "understand": understand,
         "understand_variance": unproven * understands.variance,
+        "understand_level_sd": understands.level_sd,
         "information": _information(knows, LUCK, reach) + clarity_variance * knows.chance,
         "choice_information": unproven * _information(understands, 1 / PICTURES, choice_reach),
         "times_observed": records[OBSERVED],
@@ -104,11 +109,13 @@ def _records(state: ChildState, listed: WordList, change: Change, now_s: float) 
     return records
 
 
-def _skill(abilities: Floats, loadings: NDArray[Any], offset: Floats, own: Floats) -> _Skill:
+def _skill(
+    abilities: Floats, loadings: NDArray[Any], offset: Floats, own: Floats, noise: float
+) -> _Skill:
     single = abilities.astype(np.float32)
     covariances = loadings @ single[:-1]
     doubt = own + np.einsum("wa,wa->w", covariances, loadings)
-    total = doubt + NOISE
+    total = doubt + noise
     scale = np.sqrt(total)
     margin = (offset + loadings @ single[-1]) / scale
     chance, slope = normal_cdf(margin), normal_density(margin) / scale
@@ -117,7 +124,9 @@ def _skill(abilities: Floats, loadings: NDArray[Any], offset: Floats, own: Float
 
     effects = loadings * slope[:, None].astype(np.float32)
     on_others = np.einsum("wa,wa->w", covariances @ (effects.T @ effects), covariances)
-    return _Skill(chance, variance, slope, on_others + (slope * own) ** 2)
+    with_total = slope * (covariances @ effects.sum(axis=0))
+    level_sd = with_total / np.sqrt(max(with_total.sum(), 1e-12))
+    return _Skill(chance, variance, slope, on_others + (slope * own) ** 2, level_sd)
 
 
 def _information(skill: _Skill, guess: float, reach: Floats | float) -> Floats:

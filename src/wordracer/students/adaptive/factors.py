@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordracer.students.adaptive.probit import CEILING, normal_cdf, normal_density, surprise
+from wordracer.students.adaptive.reading import CHOICE_NOISE, UNDERSTANDING_LEAD
 from wordracer.students.model import Floats
 
 _ROWS_AT_ONCE = 128  # Keeps the work in the processor's cache, and memory in step with answers.
@@ -31,7 +32,7 @@ class Cells:
     column: NDArray[np.int32]
     outcome: NDArray[np.float32]
     guess: NDArray[np.float32]
-    offset: NDArray[np.float32]  # What makes this question easier than saying the word.
+    chose: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class _Block:
     def __init__(self, cells: Cells, first_row: int, size: int) -> None:
         span = slice(*np.searchsorted(cells.row, [first_row, first_row + _ROWS_AT_ONCE]))
         self.outcome, self.guess = cells.outcome[span], cells.guess[span]
-        self.offset = cells.offset[span]
+        self.offset = cells.chose[span] * np.float32(UNDERSTANDING_LEAD)
+        self.noise = 1 + cells.chose[span] * np.float32(CHOICE_NOISE)
         self.words, column = np.unique(cells.column[span], return_inverse=True)
         row = cells.row[span] - first_row
         self.shape = (int(row[-1]) + 1, len(self.words))
@@ -87,7 +89,7 @@ class _Block:
         """Match each answer's Gaussian to it, given the row's other answers."""
         variance = variance / np.maximum(1 - self.precision * variance, 0.05)
         mean = mean + variance * (self.precision * mean - self.shift)
-        scale = 1 / np.sqrt(1 + variance)
+        scale = 1 / np.sqrt(self.noise + variance)
         margin, reach = (mean + self.offset) * scale, CEILING - self.guess
         chance = self.guess + reach * normal_cdf(margin)
         pull, bend = surprise(self.outcome, margin, chance, reach * normal_density(margin))

@@ -10,6 +10,7 @@ from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.lexicon.words import DIMENSIONS, unit_vectors, zipf
 from wordracer.students.model import Floats
 
+CONSTANT = 3.0
 FORM_FEATURES = 6
 FEATURES = FORM_FEATURES + DIMENSIONS
 _RAREST_ZIPF = 2.8  # A little below the lexicon's rarest word.
@@ -31,7 +32,7 @@ def _form(word: str) -> tuple[float, ...]:
     syllables = min(sum(sound in VOWELS for sound in sounds) or length / 2.7, 5)
     years = [MASTERY_YEAR.get(sound, 2) for sound in sounds] or [3]
     return (
-        3.0,
+        CONSTANT,
         0.45 * (max(zipf(word), _RAREST_ZIPF) - 4.5),
         0.06 * (length - 4),
         0.12 * (syllables - 1.5),

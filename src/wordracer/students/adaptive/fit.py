@@ -6,7 +6,7 @@ import numpy as np
 
 from wordracer.errors import WordRacerError
 from wordracer.students.adaptive.factors import fit_factors
-from wordracer.students.adaptive.features import FEATURES, features
+from wordracer.students.adaptive.features import CONSTANT, FEATURES, features
 from wordracer.students.adaptive.population import Change, Population
 from wordracer.students.adaptive.visits import fit_change, fit_level, tabulate
 from wordracer.students.answers import KINDS, Answers, tests_word
@@ -53,7 +53,7 @@ class _Regression:
         self._inputs = np.column_stack([features(words), _BASE_WEIGHT * base_ease])
         self._usual = np.zeros((FEATURES + 1, ABILITIES + 1))
         self._usual[-1, 0] = 1 / _BASE_WEIGHT
-        self._usual[0, 1] = 1 / self._inputs[0, 0]
+        self._usual[0, 1] = 1 / CONSTANT
         gram = self._inputs.T @ self._inputs + _RIDGE * np.eye(FEATURES + 1)
         self._solver = np.linalg.solve(gram, self._inputs.T)
         self._own_share = np.einsum("wf,fw->w", self._inputs, self._solver)[:, None]

@@ -17,7 +17,7 @@ from wordracer.students.adaptive.passing_time import (
 )
 from wordracer.students.adaptive.population import Change
 from wordracer.students.adaptive.probit import PEAK_DENSITY, surprise
-from wordracer.students.adaptive.reading import read_answer, rightness
+from wordracer.students.adaptive.reading import CHOICE_NOISE, read_answer, rightness
 from wordracer.students.adaptive.sounds import ATTEMPT_VARIANCE, norms
 from wordracer.students.adaptive.state import (
     COLUMNS,
@@ -155,7 +155,7 @@ class Fold:
         covariances = moved[:-1]
         shared, from_abilities = float(covariances.dot(direction)), moved.item(-1)
 
-        total = shared + own + NOISE
+        total = shared + own + NOISE + CHOICE_NOISE * chose
         scale = math.sqrt(total)
         margin = (word.ease + lift + from_abilities) / scale
         if abs(margin) > _WIDEST_MARGIN:

@@ -71,12 +71,13 @@ class Population:
     def describe(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         """The curves and doubts of any words, in normal spelling."""
         rows = np.array([self._rows.get(word, -1) for word in words], dtype=int)
-        curves, doubts = self.curves[rows], self.doubts[rows]
-        if len(new := np.flatnonzero(rows < 0)):
+        curves = np.empty((len(rows), self.abilities + 1))
+        doubts, listed = np.full(len(rows), self.new_word_doubt), rows >= 0
+        curves[listed], doubts[listed] = self.curves[rows[listed]], self.doubts[rows[listed]]
+        if len(new := np.flatnonzero(~listed)):
             # Unlike a matrix product, einsum gives a word the same digits in any company.
-            described = features([words[index] for index in new])
+            described = features([words[index] for index in new.tolist()])
             curves[new] = np.einsum("wf,fc->wc", described, self.weights)
-            doubts[new] = self.new_word_doubt
         return curves, doubts
 
     @cached_property

@@ -5,6 +5,8 @@ from wordracer.students.adaptive.probit import CEILING, LUCK
 from wordracer.students.evidence import Evidence
 
 UNDERSTANDING_LEAD = 0.9  # How far understanding a word runs ahead of saying it, in probits.
+# The variance added by what a word's curve cannot see: which wrong pictures stand beside it.
+CHOICE_NOISE = 1.0
 FALSE_ACCEPT, FALSE_REJECT = 0.05, 0.05
 # The scorer's scores at and beyond which an attempt is taken as wrong, and as right.
 _SURELY_WRONG, _SURELY_RIGHT = RIGHT - 0.25, RIGHT + 0.25

@@ -1,6 +1,7 @@
 """Answers as the table that the factor model fits, and what its rows say of age and change."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from wordracer.students.adaptive.factors import Cells, Factors
 from wordracer.students.adaptive.population import Change, Level
 from wordracer.students.adaptive.probit import LUCK
-from wordracer.students.adaptive.reading import UNDERSTANDING_LEAD, read_answer
+from wordracer.students.adaptive.reading import read_answer
 from wordracer.students.answer_tables import MONTH_S
 from wordracer.students.answers import KINDS, Answers, tests_word
 from wordracer.students.model import Floats
@@ -49,8 +50,8 @@ def tabulate(answers: Answers) -> Visits:
     return Visits(words, Cells(row, column, *_read(answers, at)), visit_child, visit_months)
 
 
-def _read(answers: Answers, at: NDArray[np.intp]) -> list[NDArray[np.float32]]:
-    """The outcome, chance of a guess and offset of these rows."""
+def _read(answers: Answers, at: NDArray[np.intp]) -> list[NDArray[Any]]:
+    """The outcome of these rows, their chance of a guess, and whether they are choices."""
     rows = answers.rows
     outcome, guess = rows["score"][at].astype(np.float32), np.full(len(at), LUCK, np.float32)
     chose = rows["kind"][at] == KINDS.index("chose")
@@ -60,7 +61,7 @@ def _read(answers: Answers, at: NDArray[np.intp]) -> list[NDArray[np.float32]]:
     for part in np.array_split(heard, len(heard) // 50_000 + 1):
         read = np.reshape([*map(read_answer, answers.evidence(rows[at[part]]))], (-1, 3))
         outcome[part], guess[part] = read[:, 0], read[:, 1]
-    return [outcome, guess, chose * np.float32(UNDERSTANDING_LEAD)]
+    return [outcome, guess, chose]
 
 
 def fit_level(ages_months: Floats, factors: Factors) -> Level:
