@@ -15,10 +15,11 @@ import wordfreq
 from spacy.language import Language
 
 from wordracer.fitted import SHIPPED
+from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.spacy_model import MODEL
 from wordracer.lexicon.words import LOW_BITS, ROW
 
-SIZE = 20_000
+SIZE = 19_800
 PLAIN_WORD = re.compile(rf"(?=.{{1,{ROW['word'].itemsize}}}$)[a-z]+('[a-z]+)?")
 
 
@@ -26,6 +27,8 @@ def children_words(corpora: Path) -> set[str]:
     """The words that must be in the table, however rare they are in adults' writing."""
     vocabulary = corpora / "vocabulary"
     words = set((vocabulary / "fry_1000.txt").read_text(encoding="utf-8").lower().split())
+    for entry in curriculum().values():
+        words.update([entry.word, *entry.alternatives, *entry.also_shows])
     for name in ("wordbank/items.csv", "pictures/garden.csv", "../original/words.csv"):
         with (vocabulary / name).open(encoding="utf-8") as file:
             for row in csv.DictReader(file):

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli import serve
+from wordracer_services.cli import serve, words
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,6 +19,7 @@ app.add_typer(evaluate, name="evaluate")
 app.command()(serve.serve)
 app.command()(serve.service)
 app.command()(serve.migrate)
+app.command()(words.words)
 
 
 @app.callback()

@@ -1,0 +1,82 @@
+"""The words that a child used in a story."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wordracer.errors import WordRacerError
+from wordracer.lexicon import spacy_model
+from wordracer.lexicon.curriculum import curriculum
+from wordracer.lexicon.pronunciations import normal_spelling, pronunciations
+from wordracer.lexicon.words import lemma, zipf
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Token
+
+MOST_CHARACTERS = 20_000
+
+
+@dataclass(frozen=True)
+class StoryWord:
+    word: str
+    lemma: str
+    uses: int
+
+
+def story_words(text: str) -> list[StoryWord]:
+    """Each word of the story, in order of first use, without names, numerals and misspellings.
+
+    Where spaCy's model is installed it reads each word in context, and so tells "a saw" from "we
+    saw"; otherwise the shipped table gives a word's usual lemma.
+    """
+    if len(text) > MOST_CHARACTERS:
+        raise WordRacerError(
+            f"The story has {len(text):,} characters and the limit is {MOST_CHARACTERS:,}. "
+            "Add it in parts."
+        )
+    everyday = {name for e in curriculum().values() for name in (e.word, *e.alternatives)}
+    uses: Counter[tuple[str, str]] = Counter()
+    text = text.replace("’", "'")
+    for token in _pipeline()(text):
+        # The norm spells out the halves of "can't", but also respells whole words.
+        word = normal_spelling(token.norm_ if _in_contraction(token, text) else token.text)
+        if _is_known(word) and ({word, lemma(word)} & everyday or not _is_name(token)):
+            in_context = token.lemma_.lower() if token.pos_ != "PROPN" else ""
+            uses[word, in_context if _is_known(in_context) else lemma(word)] += 1
+    return [StoryWord(word, base, count) for (word, base), count in uses.items()]
+
+
+def _is_known(word: str) -> bool:
+    return word[:1].isalpha() and bool(zipf(word) or pronunciations(word))
+
+
+def _in_contraction(token: "Token", text: str) -> bool:
+    """Whether the tokenizer cut it from a longer word, such as "can't" or "gonna"."""
+    start, end = token.idx, token.idx + len(token)
+    beside = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return any(character.isalpha() or character == "'" for character in beside)
+
+
+def _is_name(token: "Token") -> bool:
+    if not token.is_title or token.text == "I":
+        return False
+    if token.pos_:
+        return token.pos_ == "PROPN"
+    return token.i > 0 and (token.nbor(-1).is_alpha or token.nbor(-1).text == ",")
+
+
+@cache
+def _pipeline() -> "Language":
+    import spacy
+
+    if not (model := spacy_model.folder()):
+        return spacy.blank("en")
+    # The tagger needs the vectors, but only a few rows of their 400 MB.
+    nlp = spacy.load(model, exclude=["parser", "ner", "senter", "strings", "vectors"])
+    nlp.vocab.vectors.from_disk(model / "vocab", exclude=["strings", "vectors"])
+    nlp.vocab.vectors.data = np.load(model / "vocab" / "vectors", mmap_mode="r")
+    return nlp
