@@ -3,6 +3,13 @@
 from importlib import import_module
 
 _HOMES = {
+    "Belief": "wordracer.students.model",
+    "Evidence": "wordracer.students.evidence",
+    "SimpleModel": "wordracer.students.tally",
+    "evaluate_students": "wordracer.evaluation.students",
+    "load_model": "wordracer.students.registry",
+    "predict": "wordracer.students.predict",
+    "read_answers": "wordracer.students.answer_tables",
     "WordRacerError": "wordracer.errors",
 }
 

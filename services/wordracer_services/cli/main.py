@@ -5,7 +5,7 @@ import sys
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli import serve, words
+from wordracer_services.cli import evaluate_students, predict, serve, words
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -20,6 +20,8 @@ app.command()(serve.serve)
 app.command()(serve.service)
 app.command()(serve.migrate)
 app.command()(words.words)
+app.command()(predict.predict)
+evaluate.command()(evaluate_students.students)
 
 
 @app.callback()

@@ -47,13 +47,21 @@ def brier(truth: ArrayLike, predicted: ArrayLike) -> float:
     return float(np.mean((truth - predicted) ** 2)) if len(truth) else np.nan
 
 
+def calibration_bins(truth: ArrayLike, predicted: ArrayLike, bins: int = 10) -> Floats:
+    """For equal bins of prediction: counts, sums of outcomes, sums of predictions. They add up."""
+    truth, predicted = _pair(truth, predicted)
+    bin_of = np.clip((predicted * bins).astype(int), 0, bins - 1)
+    return np.array([np.bincount(bin_of, each, bins) for each in (None, truth, predicted)], float)
+
+
+def binned_calibration_error(binned: Floats) -> float:
+    counts, outcomes, predictions = binned
+    return float(np.abs(outcomes - predictions).sum() / counts.sum()) if counts.any() else np.nan
+
+
 def calibration_error(truth: ArrayLike, predicted: ArrayLike, bins: int = 10) -> float:
     """The gap between mean prediction and mean outcome in equal bins, weighted by their counts."""
-    truth, predicted = _pair(truth, predicted)
-    if not len(truth):
-        return np.nan
-    bin_of = np.clip((predicted * bins).astype(int), 0, bins - 1)
-    return float(np.abs(np.bincount(bin_of, truth - predicted)).sum() / len(truth))
+    return binned_calibration_error(calibration_bins(truth, predicted, bins))
 
 
 def pearson(truth: ArrayLike, predicted: ArrayLike) -> float:

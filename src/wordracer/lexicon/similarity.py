@@ -58,7 +58,7 @@ class EditDistances:
     def to(self, sequence: Sequence[int], substitution: Floats | None = None) -> Floats:
         """Inserting and deleting cost 1, and so does substituting unless its costs are given."""
         longest, count = self._symbols.shape
-        # Each cell is kept less its row's number, which makes a run of insertions a running minimum.
+        # Each cell is kept less its row's number, so a run of insertions is a running minimum.
         table = np.zeros((longest + 1, count))
         for symbol in sequence:
             if substitution is None:

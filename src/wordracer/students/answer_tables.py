@@ -14,6 +14,7 @@ from wordracer.students.answer_cells import Parsed
 from wordracer.students.answers import KINDS, ROW, Answers, Numbering, Rows
 from wordracer.students.evidence import Sound
 from wordracer.students.model import Floats
+from wordracer.students.word_lists import MAX_WORDS
 from wordracer.tables import values
 from wordracer.tables.cells import tidy
 from wordracer.tables.read import Source, Table, read_table
@@ -21,7 +22,6 @@ from wordracer.tables.read import Source, Table, read_table
 Tables = Source | Iterable[Source] | Answers
 
 MAX_ANSWERS = 20_000_000
-MAX_WORDS = 50_000
 MONTH_S = 365.25 / 12 * 86_400
 
 _CHILD = ("child_id", "child")
@@ -43,19 +43,6 @@ def read_answers(tables: Tables) -> Answers:
         with read_table(source, [_CHILD]) as table:
             _read(table, gathered)
     return gathered.answers()
-
-
-def read_words(source: Source) -> list[str]:
-    """A list of words, one a line, or a table with a `word` column. A repeat counts once."""
-    with read_table(source, ["word"], headless=["word"], max_rows=MAX_WORDS) as table:
-        headed = len(table.header) > 1
-    # "Word" is a word too, so in a plain list it is never taken for a header.
-    required = ["word"] if headed else None
-    with read_table(source, required, headless=["word"], max_rows=MAX_WORDS) as table:
-        words = [word for row in table if (word := row.parse("word", cells.word))]
-    if not words:
-        raise WordRacerError(f"{table.name} has no words. List them one a line.")
-    return list(dict.fromkeys(words))
 
 
 @dataclass
@@ -114,6 +101,8 @@ class _Gathered:
             )
 
     def answers(self) -> Answers:
+        if not self._children:
+            raise WordRacerError("No child is named. Give a table with a row for each child.")
         rows, self.blocks = np.concatenate(self.blocks), []
         ages = np.full(len(self._children), np.nan)
         for children, months in self._ages:

@@ -50,7 +50,7 @@ class Mixture(_Ensemble):
 
 
 class Weighted(_Ensemble):
-    """A mixture that leans to whichever better predicts each of this child's answers from the rest."""
+    """A mixture leaning to whichever better predicts each of the child's answers from the rest."""
 
     def _combine(self, mrf: Floats, frequency: Floats, weight: Callable[[], float]) -> Floats:
         return frequency + weight() * (mrf - frequency)

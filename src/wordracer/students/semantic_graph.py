@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordracer.lexicon.words import commonest, lemma, unit_vectors
-from wordracer.students.answer_tables import read_words
 from wordracer.students.model import Floats
 from wordracer.students.tally import Tally
-from wordracer.tables.read import Source
+from wordracer.students.word_lists import Words, read_words
 
 Nodes = NDArray[np.intp]
-GraphWords = Source | Sequence[str] | None
+GraphWords = Words | None
 
 LEAST_COSINE = 0.6
 COMMON_WORDS = 1000
@@ -89,11 +88,8 @@ class SemanticGraphs:
     """Graphs over a base list, the words to predict and those that a child has answered."""
 
     def __init__(self, graph_words: GraphWords = None) -> None:
-        if graph_words is None:
-            graph_words = commonest(COMMON_WORDS)
-        elif isinstance(graph_words, str | bytes) or not isinstance(graph_words, Sequence):
-            graph_words = read_words(graph_words)
-        self._base = _EMPTY.with_words(graph_words)
+        base = commonest(COMMON_WORDS) if graph_words is None else read_words(graph_words)
+        self._base = _EMPTY.with_words(base)
         self._over = lru_cache(8)(self._make)
 
     def observe(self, tally: Tally, words: Sequence[str]) -> ObservedGraph:

@@ -104,29 +104,30 @@ class Row:
 @contextmanager
 def read_table(
     source: Source,
-    required: Sequence[Column] | None = (),
+    required: Sequence[Column] = (),
     *,
     name: str | None = None,
     max_rows: int = MAX_ROWS,
+    min_columns: int = 1,
     headless: Sequence[str] | None = None,
 ) -> Iterator[Table]:
     """Open a path, or a file's bytes, whose header is the first row with the `required` columns.
 
     Columns go by their `column_key`. With none required, the header is the first row about as wide
-    as the widest. A file with no such row is an error, unless `headless` gives it a header;
-    `required=None` says that it never has one of its own.
+    as the widest. A file with no such row of `min_columns` or more is an error, unless `headless`
+    gives it a header.
     """
     name = name or ("The table" if isinstance(source, bytes) else str(source))
     with _open(source) as stream:
         candidates = sheets(stream, name)
-        found = None if required is None else _find_header(candidates, required, name)
-        if found:
+        found = _find_header(candidates, required, name)
+        if found and _width(found[0].top[found[1] - 1]) >= min_columns:
             sheet, above = found
             header = sheet.top[above - 1]
         elif headless is not None and candidates:
             sheet, above, header = candidates[0], 0, list(headless)
         else:
-            raise _no_header(candidates, required or (), name)
+            raise _no_header(candidates, required, name)
         if len(header) > MAX_COLUMNS:
             raise WordRacerError(f"{name} has over {MAX_COLUMNS:,} columns. Split it.")
         yield Table(name, header, _body(sheet, above, max_rows, name))
