@@ -1,0 +1,49 @@
+// The microphone is a node of the page's own audio context, so a busy machine drops no samples.
+function plugMicrophone({ rate, hiss, echo }) {
+  const ECHO_DELAY_S = 0.06;
+  const connect = AudioNode.prototype.connect;
+  let air, looping;
+
+  function sound(samples, sampleRate, loop) {
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+    buffer.copyToChannel(samples, 0);
+    const source = new AudioBufferSourceNode(air.context, { buffer, loop });
+    source.connect(air);
+    source.start();
+    return source;
+  }
+
+  window.AudioContext = class extends AudioContext {
+    constructor() {
+      super({ sampleRate: rate });
+      air = new GainNode(this);
+      this.echo = new DelayNode(this, { delayTime: ECHO_DELAY_S });
+      this.echo.connect(new GainNode(this, { gain: echo })).connect(air);
+      const noise = Float32Array.from({ length: rate }, () => hiss * 3.5 * (Math.random() - 0.5));
+      sound(noise, rate, true);
+    }
+
+    createMediaStreamSource() {
+      return air;
+    }
+  };
+
+  AudioNode.prototype.connect = function (to, ...rest) {
+    const audible = to instanceof AudioDestinationNode && !(this instanceof AudioWorkletNode);
+    if (audible) connect.call(this, this.context.echo);
+    return connect.call(this, to, ...rest);
+  };
+
+  navigator.mediaDevices.getUserMedia = async () =>
+    air.context.createMediaStreamDestination().stream;
+
+  window.playIntoMicrophone = (encoded, loop) => {
+    const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+    const source = sound(new Float32Array(bytes.buffer), 16000, loop);
+    if (loop) {
+      looping?.stop();
+      looping = source;
+    }
+    return performance.now();
+  };
+}
