@@ -7,10 +7,13 @@ _HOMES = {
     "Evidence": "wordracer.students.evidence",
     "SimpleModel": "wordracer.students.tally",
     "evaluate_students": "wordracer.evaluation.students",
+    "fit": "wordracer.evaluation.fit_check",
     "load_model": "wordracer.students.registry",
     "predict": "wordracer.students.predict",
     "read_answers": "wordracer.students.answer_tables",
+    "simulate": "wordracer.evaluation.simulate",
     "WordRacerError": "wordracer.errors",
+    "score": "wordracer.scoring.api",
 }
 
 __all__ = sorted(_HOMES)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli import evaluate_students, predict, serve, words
+from wordracer_services.cli import evaluate_students, fit, predict, score, serve, simulate, words
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -17,10 +17,13 @@ evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the stu
 app.add_typer(evaluate, name="evaluate")
 
 app.command()(serve.serve)
+app.command()(score.score)
 app.command()(serve.service)
 app.command()(serve.migrate)
 app.command()(words.words)
+app.command()(fit.fit)
 app.command()(predict.predict)
+app.command()(simulate.simulate)
 evaluate.command()(evaluate_students.students)
 
 

@@ -47,6 +47,17 @@ def is_right(phoneme_score: float) -> bool:
     return phoneme_score >= RIGHT
 
 
+def overall(words: tuple[WordScore, ...]) -> Score:
+    """The mean of the words' scores, accepted only if nothing is wrong in any of them."""
+    accepted = all(
+        not word.other_word
+        and not word.sound_added
+        and all(is_right(sound.score) for sound in word.phonemes)
+        for word in words
+    )
+    return Score(sum(word.score for word in words) / len(words), accepted, words)
+
+
 def word_errors(word: WordScore) -> tuple[SoundError, ...]:
     return find_errors([(sound.phoneme, sound.heard) for sound in word.phonemes])
 

@@ -1,0 +1,88 @@
+"""The scorer that runs on this machine: encode, align, grade."""
+
+import zlib
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wordracer.audio.decode import MAX_S
+from wordracer.audio.resample import RATE, Samples
+from wordracer.fitted import fitted_file
+from wordracer.lexicon.phonemes import PHONEMES
+from wordracer.scoring.acoustics import SILENCE, Encoder, Frames, open_model
+from wordracer.scoring.alignment import NEVER, OMITTED, Placed, align, roles
+from wordracer.scoring.dialects import sounds
+from wordracer.scoring.features import describe
+from wordracer.scoring.result import ExpectedWord, PhonemeScore, Score, Scorer, WordScore
+from wordracer.scoring.spectrogram import FRAME_RATE, Floats, log_mel
+from wordracer.scoring.verdict import is_right, overall
+
+ENCODER_FILE, GRADER_FILE = "scorer_encoder.onnx", "scorer_grader.onnx"
+_DEAD_PEAK = 4 / 32768  # No more than dither.
+_LOUD_RMS = 0.03  # -30 dB of full scale.
+_LEAST_SPEECH_FRAMES = 4
+_OMISSION_BIAS = 0.5  # A rival can always borrow two frames from a neighbour.
+
+
+class LocalScorer:
+    def __init__(self, encoder: Path, grader: Path) -> None:
+        self._files = (encoder, grader)
+        self._encoder = Encoder(encoder)
+        self._grader = open_model(grader)
+
+    @cached_property
+    def version(self) -> str:
+        return "local-" + "".join(f"{zlib.crc32(path.read_bytes()):08x}" for path in self._files)
+
+    def score(self, words: tuple[ExpectedWord, ...], samples: Samples, dialect: str = "") -> Score:
+        if not words or not all(w.pronunciations and all(w.pronunciations) for w in words):
+            return Score(None, reason="unknown_word")
+        if len(samples) > (MAX_S + 1) * RATE:
+            return Score(None, reason="too_long")
+        spread = float(np.ptp(samples)) if len(samples) else 0.0
+        if not np.isfinite(spread):
+            return Score(None, reason="unreadable")
+        if spread <= 2 * _DEAD_PEAK:
+            return Score(None, reason="no_speech")
+        frames = self._encoder(log_mel(samples))
+        if not has_speech(frames):
+            return Score(None, reason="too_noisy" if samples.std() > _LOUD_RMS else "no_speech")
+        variants = [[sounds(phones, dialect) for phones in w.pronunciations] for w in words]
+        placed = align(frames.log_probs, variants)
+        said = [word.without_dropped() for word in placed]
+        grades = self._grader.run(None, describe(frames, said))
+        return overall(tuple(map(_word_score, words, placed, *grades)))
+
+
+def has_speech(frames: Frames) -> bool:
+    return bool((frames.log_probs[:, SILENCE] < np.log(0.3)).sum() >= _LEAST_SPEECH_FRAMES)
+
+
+def _word_score(
+    expected: ExpectedWord, word: Placed, sound_grades: Floats, word_grades: Floats
+) -> WordScore:
+    accuracy, other_word, sound_added = word_grades.tolist()
+    rivals = np.where(roles(word.sounds)[1], word.evidence, 2 * NEVER)
+    rivals[:, OMITTED] += _OMISSION_BIAS
+    scores = np.ones(len(word.sounds))  # A sound that the dialect drops is right.
+    kept = ~word.dropped
+    scores[kept] = sound_grades[: kept.sum()]
+    phonemes = []
+    columns = (scores, rivals.argmax(axis=1), word.starts, word.ends)
+    for sound, score, rival, start, end in zip(
+        word.sounds, *(column.tolist() for column in columns), strict=True
+    ):
+        heard = sound.phoneme if is_right(score) else (*PHONEMES, None)[rival]
+        phonemes.append(
+            PhonemeScore(sound.phoneme, score, heard, start / FRAME_RATE, end / FRAME_RATE)
+        )
+    return WordScore(expected.word, accuracy, other_word > 0.5, tuple(phonemes), sound_added > 0.5)
+
+
+def load_scorer() -> Scorer:
+    """The shipped scorer, or the one in `WORDRACER_MODELS`. It is loaded once."""
+    return _load(fitted_file(ENCODER_FILE), fitted_file(GRADER_FILE))
+
+
+_load = cache(LocalScorer)
