@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -15,13 +16,15 @@ from wordracer.game.deck import Deck, deck_of
 from wordracer.game.rules import Rules
 from wordracer.game.state import Game
 from wordracer.lexicon.curriculum import curriculum
-from wordracer.lexicon.pronunciations import normal_spelling, pronunciations
+from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.selection.plan import Policy
 from wordracer.selection.registry import DEFAULT_POLICY, load_policy
 from wordracer.students.answer_tables import Tables, read_answers
 from wordracer.students.answers import tests_word
-from wordracer.students.model import StudentModel
+from wordracer.students.model import Floats, StudentModel
 from wordracer.students.registry import DEFAULT_MODEL, load_model
+from wordracer.students.word_lists import Words, read_words
+from wordracer.tables.write import write_csv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,7 +80,14 @@ class Simulation:
             axes.set(xlabel="Game", ylabel=label)
         return figure
 
-    def _column(self, name: str) -> np.ndarray[Any, Any]:
+    def save(self, folder: str | Path) -> None:
+        """Write games.csv and games.png."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        with Path(folder, "games.csv").open("wb") as out:
+            write_csv(out, GameResult._fields, self.games)
+        self.figure().savefig(Path(folder, "games.png"), dpi=120)
+
+    def _column(self, name: str) -> Floats:
         """Children by games."""
         return np.reshape([getattr(each, name) for each in self.games], (-1, self.games[-1].game))
 
@@ -88,7 +98,7 @@ def simulate(
     *,
     learner: str | MakeLearner = "proximal",
     replay: Tables | None = None,
-    words: Sequence[str] | None = None,
+    words: Words | None = None,
     children: int = 20,
     games: int = 10,
     rounds: int = 20,
@@ -109,7 +119,7 @@ def simulate(
         )
     model = load_model(model) if isinstance(model, str) else model
     policy = load_policy(policy) if isinstance(policy, str) else policy
-    listed = None if words is None else [*map(normal_spelling, words)]
+    listed = None if words is None else read_words(words)
     cast = _simulated(learner, listed, seed) if replay is None else _replayed(replay, listed)
     results: list[GameResult] = []
     for number, (name, deck, child, voice) in zip(range(children), cast, strict=False):
