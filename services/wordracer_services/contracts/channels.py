@@ -43,6 +43,7 @@ ROUND_WANTED = Work("work.round_wanted", planning_pb2.RoundWanted)
 ROUND_PLANNED = Work("work.round_planned", planning_pb2.RoundPlanned)
 UTTERANCE_CAPTURED = Work("memory.utterance_captured", speech_pb2.UtteranceCaptured)
 BELIEF_UPDATED = Work("memory.belief_updated", planning_pb2.BeliefUpdated)
+ROBOT_REPORTED = Work("memory.robot_reported", robot_pb2.RobotReported)
 
 OPEN_ATTEMPT = Request("ask.capture", speech_pb2.AttemptOpened, speech_pb2.AttemptClaimed)
 ASK_SCORE = Request("ask.score", speech_pb2.ScoreWanted, speech_pb2.Score)

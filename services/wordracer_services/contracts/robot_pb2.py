@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(wordracer_services/contracts/robot.proto\x12\x1cwordracer_services.contracts\"d\n\x08RobotCue\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x63ue\x18\x02 \x01(\r\x12\x11\n\tintention\x18\x03 \x01(\t\x12\x0c\n\x04word\x18\x04 \x01(\t\x12\x19\n\x11milliseconds_left\x18\x05 \x01(\r\"<\n\nRobotActed\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x63ue\x18\x02 \x01(\r\x12\x10\n\x08progress\x18\x03 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(wordracer_services/contracts/robot.proto\x12\x1cwordracer_services.contracts\"s\n\x08RobotCue\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x63ue\x18\x02 \x01(\r\x12\x11\n\tintention\x18\x03 \x01(\t\x12\x0c\n\x04word\x18\x04 \x01(\t\x12\x19\n\x11milliseconds_left\x18\x05 \x01(\r\x12\r\n\x05probe\x18\x06 \x01(\x06\"<\n\nRobotActed\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x63ue\x18\x02 \x01(\r\x12\x10\n\x08progress\x18\x03 \x01(\t\"R\n\rRobotReported\x12\x10\n\x08robot_id\x18\x01 \x01(\t\x12\x0f\n\x07profile\x18\x02 \x01(\t\x12\r\n\x05ready\x18\x03 \x01(\x08\x12\x0f\n\x07problem\x18\x04 \x01(\t\"(\n\x07Relayed\x12\x0f\n\x07subject\x18\x01 \x01(\t\x12\x0c\n\x04\x62ody\x18\x02 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'wordracer_services.contract
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ROBOTCUE']._serialized_start=74
-  _globals['_ROBOTCUE']._serialized_end=174
-  _globals['_ROBOTACTED']._serialized_start=176
-  _globals['_ROBOTACTED']._serialized_end=236
+  _globals['_ROBOTCUE']._serialized_end=189
+  _globals['_ROBOTACTED']._serialized_start=191
+  _globals['_ROBOTACTED']._serialized_end=251
+  _globals['_ROBOTREPORTED']._serialized_start=253
+  _globals['_ROBOTREPORTED']._serialized_end=335
+  _globals['_RELAYED']._serialized_start=337
+  _globals['_RELAYED']._serialized_end=377
 # @@protoc_insertion_point(module_scope)
