@@ -27,7 +27,7 @@ NEEDS = {
     "curriculum-selector": ("bus",),
     "pronunciation-scoring": ("bus",),
     "audio-capture": ("bus",),
-    "robot-bridge": ("bus", "robot_id"),
+    "robot-bridge": ("bus", "settings"),
     "gateway": ("app", "settings", "bus", "cache", "database"),
 }
 
@@ -41,7 +41,7 @@ async def host(settings: Settings, services: Collection[str]) -> AsyncIterator[i
     app, health = web.Application(), Health()
     app.add_routes(health.routes())
     async with AsyncExitStack() as stack:
-        parts: dict[str, Any] = {"app": app, "settings": settings, "robot_id": settings.robot_id}
+        parts: dict[str, Any] = {"app": app, "settings": settings}
         parts["bus"] = await _bus(stack, settings, health)
         if "cache" in needs:
             parts["cache"] = await _cache(stack, settings)
@@ -62,16 +62,23 @@ async def host(settings: Settings, services: Collection[str]) -> AsyncIterator[i
 
 
 async def _bus(stack: AsyncExitStack, settings: Settings, health: Health) -> Bus:
-    if not settings.nats:
-        return LocalBus()
-    from wordracer_services.runtime import nats_bus
+    bus: Bus
+    if settings.nats:
+        from wordracer_services.runtime import nats_bus
 
-    bus = await stack.enter_async_context(nats_bus.connect(settings.nats))
+        name, bus = "nats", await stack.enter_async_context(nats_bus.connect(settings.nats))
+    elif settings.robot_pairing:
+        from wordracer_services.runtime import gateway_bus
+
+        dialling = gateway_bus.connect(settings.robot_pairing)
+        name, bus = "gateway", await stack.enter_async_context(dialling)
+    else:
+        return LocalBus()
 
     async def connected() -> bool:
         return bus.connected
 
-    health.checks["nats"] = connected
+    health.checks[name] = connected
     return bus
 
 

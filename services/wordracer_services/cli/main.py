@@ -5,7 +5,17 @@ import sys
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli import evaluate_students, fit, predict, score, serve, simulate, words
+from wordracer_services.cli import (
+    evaluate_scoring,
+    evaluate_students,
+    fit,
+    predict,
+    robot,
+    score,
+    serve,
+    simulate,
+    words,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -15,6 +25,7 @@ app = typer.Typer(
 )
 evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the student models.")
 app.add_typer(evaluate, name="evaluate")
+app.add_typer(robot.app, name="robot")
 
 app.command()(serve.serve)
 app.command()(score.score)
@@ -24,6 +35,7 @@ app.command()(words.words)
 app.command()(fit.fit)
 app.command()(predict.predict)
 app.command()(simulate.simulate)
+evaluate.command()(evaluate_scoring.scoring)
 evaluate.command()(evaluate_students.students)
 
 

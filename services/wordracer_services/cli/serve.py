@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,7 +11,8 @@ import typer
 
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.options import Models, option
-from wordracer_services.runtime.settings import Settings
+from wordracer_services.runtime.robot_pairing import RobotPairing
+from wordracer_services.runtime.settings import BENCH_ROBOT, Settings
 
 DATA_DIR = Path(typer.get_app_dir("wordracer"))
 
@@ -20,7 +22,10 @@ DataDir = Annotated[Path, option("data-dir", "Where the embedded database is kep
 Nats = Annotated[str | None, option("nats", "A NATS server with JetStream: nats://HOST:PORT.")]
 Redis = Annotated[str | None, option("redis", "A Redis server: redis://HOST:PORT.")]
 Database = Annotated[str | None, option("database", "postgresql://USER:PASSWORD@HOST/NAME.")]
-RobotId = Annotated[str, option("robot-id", "The robot that a bridge drives, and games use.")]
+Robot = Annotated[str, option("robot", "A robot's profile, such as jibo, or a TOML file.")]
+RobotAddress = Annotated[str, option("robot-address", "The robot's own, such as ws://HOST:9090.")]
+RobotId = Annotated[str, option("robot-id", "For a bridge on NATS: the id on the Robots page.")]
+Gateway = Annotated[str, option("gateway", "For a paired bridge: the gateway's new address.")]
 LogLevel = Annotated[
     Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
 ]
@@ -33,12 +38,16 @@ def serve(
     nats: Nats = None,
     redis: Redis = None,
     database: Database = None,
-    robot_id: RobotId = "",
+    robot: Robot = "",
+    robot_address: RobotAddress = "",
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run the whole game in one process."""
-    _run(Settings(data_dir, host, port, nats, redis, database, robot_id), None, log_level)
+    settings = Settings(data_dir, host, port, nats, redis, database)
+    if robot or robot_address:
+        settings = _with_robot(settings, robot, robot_address, BENCH_ROBOT)
+    _run(settings, None, log_level)
 
 
 def service(
@@ -49,12 +58,22 @@ def service(
     nats: Nats = None,
     redis: Redis = None,
     database: Database = None,
+    robot: Robot = "",
+    robot_address: RobotAddress = "",
     robot_id: RobotId = "",
+    gateway: Gateway = "",
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run one service alone, as any number of replicas."""
-    _run(Settings(data_dir, host, port, nats, redis, database, robot_id), name, log_level)
+    settings = Settings(data_dir, host, port, nats, redis, database)
+    if name == "robot-bridge":
+        if not (nats or robot_id):
+            pairing = RobotPairing.load(data_dir)
+            pairing = replace(pairing, gateway=gateway or pairing.gateway)
+            settings, robot_id = replace(settings, robot_pairing=pairing), pairing.robot_id
+        settings = _with_robot(settings, robot, robot_address, robot_id)
+    _run(settings, name, log_level)
 
 
 def migrate(data_dir: DataDir = DATA_DIR, database: Database = None) -> None:
@@ -64,6 +83,14 @@ def migrate(data_dir: DataDir = DATA_DIR, database: Database = None) -> None:
 
     schema.migrate(create_engine(Settings(data_dir, database=database).database_url))
     print(f"The database is at revision {schema.NEEDED}.")
+
+
+def _with_robot(settings: Settings, profile: str, address: str, robot_id: str) -> Settings:
+    if not profile and (address or settings.robot_pairing):
+        raise WordRacerError("Say which kind of robot this is. Give --robot, such as --robot jibo.")
+    if not (robot_id.isascii() and robot_id.replace("-", "").isalnum()):
+        raise WordRacerError("A bridge drives one robot. Give --robot-id as on the Robots page.")
+    return replace(settings, robot=profile or "log", robot_address=address, robot_id=robot_id)
 
 
 def _run(settings: Settings, only: str | None, log_level: str) -> None:
@@ -94,7 +121,5 @@ def _run(settings: Settings, only: str | None, log_level: str) -> None:
 def _check_lone_service(settings: Settings, name: str, needs: dict[str, tuple[str, ...]]) -> None:
     if name not in needs:
         raise WordRacerError(f"There is no service {name!r}. Choose one of: {', '.join(needs)}.")
-    if not settings.nats:
+    if not (settings.nats or settings.robot_pairing):
         raise WordRacerError("A lone service reaches the others through NATS. Give --nats.")
-    if "robot_id" in needs[name] and not settings.robot_id:
-        raise WordRacerError("A bridge drives one robot. Give --robot-id.")

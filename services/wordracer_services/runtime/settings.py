@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from wordracer_services.runtime.robot_pairing import RobotPairing
+
+BENCH_ROBOT = "bench"  # The id of the robot that `serve` drives itself.
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -13,7 +17,12 @@ class Settings:
     nats: str | None = None
     redis: str | None = None
     database: str | None = None
+    # The robot that this process drives, and its link to a gateway where there is no NATS.
+    robot: str = ""
+    robot_address: str = ""
     robot_id: str = ""
+    robot_pairing: RobotPairing | None = None
+    public_url: str | None = None  # The origin at which a proxy, which ends TLS, offers the pages.
 
     @property
     def database_url(self) -> str:
