@@ -8,7 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from wordracer.errors import WordRacerError
-from wordracer_services.gateway.pages import page
+from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.runtime.bus import BusError
 
 log = logging.getLogger(__name__)
@@ -23,11 +23,21 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         status, message = 400, f"{'.'.join(map(str, first['loc'])) or 'Body'}: {first['msg']}."
+    except web.HTTPSeeOther as moved:
+        return redirect(request, str(moved.location))
     except web.HTTPError as error:
-        status, message = error.status, error.text or error.reason
+        status, message = error.status, _explanation(request, error)
     except (BusError, sa.exc.DBAPIError):
         log.exception("a request failed")
         status, message = 503, "Part of WordRacer is not answering. Try again in a moment."
     if request.path.startswith("/api/"):
         return web.json_response({"error": message}, status=status)
     return page(request, "error.html", status, message=message)
+
+
+def _explanation(request: web.Request, error: web.HTTPError) -> str:
+    if isinstance(error, web.HTTPRequestEntityTooLarge):
+        return f"That is over the limit of {request.client_max_size / 2**20:.3g} MB. Send less."
+    if error.text == "404: Not Found":
+        return "There is nothing at this address."
+    return error.text or error.reason

@@ -3,23 +3,28 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from prometheus_client import Gauge
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
+from wordracer_services.gateway.access import Who, allow, credentials
+from wordracer_services.gateway.callers import Credentials, identify
 from wordracer_services.gateway.parts import BUS, DATABASE, SETTINGS, SOCKETS
 from wordracer_services.gateway.rate import Allowance
 from wordracer_services.runtime.bus import Bus, BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
-from wordracer_services.store import games
+from wordracer_services.store import games, turns
 from wordracer_services.store.database import Database
 
 GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not reconnect.
@@ -27,6 +32,7 @@ MAX_MESSAGE_BYTES = 64 << 10
 HEARTBEAT_S = 5.0
 QUIET_S = 3.0  # With no news for this long, the record is read in case a broadcast was lost.
 CLAIM_S = 1.0
+RECHECK_S = 10.0
 
 TABLETS = Gauge("wordracer_tablets", "Tablets connected to a game.")
 
@@ -60,6 +66,7 @@ _MESSAGE = TypeAdapter[Ring | CueDone | Listen](
 
 
 @routes.get("/ws/games/{game}")
+@allow(Who.TABLET | Who.LOCAL | Who.STAFF)
 async def connect(request: web.Request) -> web.WebSocketResponse:
     app, game_id = request.app, request.match_info["game"]
     socket = web.WebSocketResponse(
@@ -69,9 +76,12 @@ async def connect(request: web.Request) -> web.WebSocketResponse:
     app[SOCKETS].add(socket)
     try:
         with TABLETS.track_inprogress():
-            if seat := await app[DATABASE].write(games.take_seat, game_id):
+            may_play = partial(app[DATABASE].read, _may_play, credentials(request), game_id)
+            if await may_play() and (seat := await app[DATABASE].write(games.take_seat, game_id)):
                 joined = PlayerActed.Joined(seat=seat, robot_id=app[SETTINGS].robot_id)
-                await Seat(socket, app[BUS], app[DATABASE], game_id, joined).occupy()
+                async with Tasks() as tasks:
+                    tasks.start(_close_when_revoked(socket, may_play))
+                    await Seat(socket, app[BUS], app[DATABASE], game_id, joined).occupy()
             await socket.close(code=GAME_OVER)
     except (BusError, DBAPIError) as error:
         log.warning("a tablet was told to reconnect: %s", type(error).__name__)
@@ -79,6 +89,26 @@ async def connect(request: web.Request) -> web.WebSocketResponse:
     finally:
         app[SOCKETS].discard(socket)
     return socket
+
+
+def _may_play(connection: Connection, shown: Credentials, game_id: str) -> bool:
+    """A child's game is for their class's tablets, and a guest's for whoever could start it."""
+    visitor = identify(connection, shown)
+    class_id = turns.class_playing(connection, game_id)
+    if class_id is None:
+        return visitor.local or visitor.staff is not None
+    return visitor.tablet is not None and visitor.tablet.class_id == class_id
+
+
+async def _close_when_revoked(
+    socket: web.WebSocketResponse, may_play: Callable[[], Awaitable[bool]]
+) -> None:
+    """The record is asked, since the revoking may have happened on another replica."""
+    while not socket.closed:
+        await asyncio.sleep(RECHECK_S)
+        with suppress(DBAPIError):
+            if not await may_play():
+                await socket.close(code=GAME_OVER)
 
 
 class Seat:

@@ -1,19 +1,22 @@
 """The tablet's pages, and the calls with which they start a game."""
 
 import time
+from datetime import date, timedelta
 
+import sqlalchemy as sa
 from aiohttp import web
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from wordracer.errors import WordRacerError
 from wordracer.game.deck import Deck, deck_of
-from wordracer.game.rules import GUEST_RACE, Rules
-from wordracer.lexicon.assets import avatars
+from wordracer.game.rules import GUEST_RACE
 from wordracer.lexicon.curriculum import PRACTICE_WORDS, curriculum
-from wordracer.scoring.verdict import Leniency
+from wordracer_services.gateway.access import Who, allow
+from wordracer_services.gateway.callers import tablet_of
+from wordracer_services.gateway.forms import Id
 from wordracer_services.gateway.pages import page
 from wordracer_services.gateway.parts import DATABASE
-from wordracer_services.store import children, games
+from wordracer_services.store import children, classes, games, turns
 
 MAX_GUEST_WORDS = 100
 
@@ -21,7 +24,7 @@ routes = web.RouteTableDef()
 
 
 class NewGame(BaseModel):
-    child_id: str = Field(max_length=64)
+    child_id: Id
 
 
 class NewGuestGame(BaseModel):
@@ -29,12 +32,14 @@ class NewGuestGame(BaseModel):
 
 
 @routes.get("/try")
+@allow(Who.LOCAL | Who.STAFF)
 async def guest_page(request: web.Request) -> web.Response:
     deck = _guest_deck(request.query.get("words", "").split(","))
     return page(request, "play.html", guest_words=list(deck))
 
 
 @routes.post("/api/v1/guest-games")
+@allow(Who.LOCAL | Who.STAFF)
 async def start_guest_game(request: web.Request) -> web.Response:
     deck = _guest_deck(NewGuestGame.model_validate_json(await request.read()).words)
     database = request.app[DATABASE]
@@ -43,36 +48,52 @@ async def start_guest_game(request: web.Request) -> web.Response:
 
 
 @routes.get("/play")
+@allow(Who.TABLET)
 async def tablet_page(request: web.Request) -> web.Response:
     return page(request, "play.html", guest_words=None)
 
 
 @routes.get("/api/v1/tablet/children")
+@allow(Who.TABLET)
 async def list_children(request: web.Request) -> web.Response:
-    pictures = list(avatars())
+    database, class_id = request.app[DATABASE], tablet_of(request).class_id
+    played = await database.read(turns.played_since, class_id, start_of_week_s())
     listed = [
         {
             "id": child.id,
             "name": child.name,
-            "picture": f"/assets/avatars/{pictures[index % len(pictures)]}.svg",
-            "played_this_week": False,
+            "picture": f"/assets/avatars/{child.picture}.svg",
+            "played_this_week": child.id in played,
         }
-        for index, child in enumerate(await request.app[DATABASE].read(children.everyone))
+        for child in await database.read(children.of_class, class_id)
     ]
     return web.json_response({"children": listed})
 
 
 @routes.post("/api/v1/games")
+@allow(Who.TABLET)
 async def start_game(request: web.Request) -> web.Response:
     """Resumes the child's open game, if they have one."""
     wanted = NewGame.model_validate_json(await request.read())
-    database, now_s = request.app[DATABASE], time.time()
-    child = await database.read(children.get, wanted.child_id)
-    if not child:
-        raise web.HTTPNotFound(text="There is no such child.")
-    rules = Rules(leniency=Leniency(child.age_months(now_s)))
-    game_id = await database.write(games.open_game, child.id, rules, deck_of(curriculum()), now_s)
+    class_id = tablet_of(request).class_id
+    game_id = await request.app[DATABASE].write(_open_game, class_id, wanted.child_id, time.time())
+    if not game_id:
+        raise web.HTTPNotFound(text="There is no such child in this class.")
     return web.json_response({"id": game_id}, status=201)
+
+
+def start_of_week_s() -> float:
+    """Monday, by the server's clock."""
+    today = date.today()
+    return time.mktime((today - timedelta(days=today.weekday())).timetuple())
+
+
+def _open_game(connection: sa.Connection, class_id: str, child_id: str, now_s: float) -> str | None:
+    child, school_class = children.get(connection, child_id), classes.get(connection, class_id)
+    if not child or not school_class or child.class_id != class_id:
+        return None
+    rules = turns.rules_for(child, school_class, now_s)
+    return games.open_game(connection, child.id, rules, deck_of(curriculum()), now_s)
 
 
 def _guest_deck(typed: list[str]) -> Deck:

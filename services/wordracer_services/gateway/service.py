@@ -8,7 +8,7 @@ from pathlib import Path
 from aiohttp import WSCloseCode, web
 
 from wordracer.lexicon.assets import ASSETS
-from wordracer_services.gateway import game_socket, parts, play
+from wordracer_services.gateway import access, game_socket, headers, parts, play, scoring
 from wordracer_services.gateway.errors import explain_errors
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
@@ -18,6 +18,7 @@ from wordracer_services.store.database import Database
 ROUTES = (
     play.routes,
     game_socket.routes,
+    scoring.routes,
 )
 
 
@@ -30,7 +31,9 @@ async def run(
     app[parts.CACHE] = cache
     app[parts.DATABASE] = database
     app[parts.SOCKETS] = set()
-    app.middlewares.append(explain_errors)
+    app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
+    app.middlewares.extend((access.size_body, headers.send_cookies, explain_errors, access.guard))
+    app.on_response_prepare.append(headers.add_headers)
     for routes in ROUTES:
         app.add_routes(routes)
     app.router.add_static("/static", Path(__file__).parent / "static")

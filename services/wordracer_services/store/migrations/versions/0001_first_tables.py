@@ -9,14 +9,14 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
-        "children",
+        "classes",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("birth_month", sa.Text(), nullable=True),
         sa.Column("created_at_s", sa.Double(), nullable=False),
-        sa.Column("evidence_count", sa.Integer(), server_default="0", nullable=False),
-        sa.Column("revision", sa.Integer(), server_default="0", nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_children")),
+        sa.Column("dialect", sa.Text(), server_default="", nullable=False),
+        sa.Column("allowed_errors", sa.Text(), server_default="", nullable=False),
+        sa.Column("turn_minutes", sa.Integer(), server_default="5", nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_classes")),
     )
     op.create_table(
         "decks",
@@ -31,6 +31,110 @@ def upgrade() -> None:
         sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_priors")),
     )
+    op.create_table(
+        "sign_in_tries",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("at_s", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sign_in_tries")),
+    )
+    op.create_index(op.f("ix_sign_in_tries_account"), "sign_in_tries", ["account"], unique=False)
+    op.create_index(op.f("ix_sign_in_tries_at_s"), "sign_in_tries", ["at_s"], unique=False)
+    op.create_index(op.f("ix_sign_in_tries_source"), "sign_in_tries", ["source"], unique=False)
+    op.create_table(
+        "staff",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("username", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("created_at_s", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_staff")),
+        sa.UniqueConstraint("username", name=op.f("uq_staff_username")),
+    )
+    op.create_table(
+        "children",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("school_id", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("birth_month", sa.Text(), nullable=True),
+        sa.Column("picture", sa.Text(), nullable=False),
+        sa.Column("created_at_s", sa.Double(), nullable=False),
+        sa.Column("dialect", sa.Text(), nullable=True),
+        sa.Column("allowed_errors", sa.Text(), nullable=True),
+        sa.Column("turn_minutes", sa.Integer(), nullable=True),
+        sa.Column("evidence_count", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("revision", sa.Integer(), server_default="0", nullable=False),
+        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_children_class_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_children")),
+    )
+    op.create_index(op.f("ix_children_class_id"), "children", ["class_id"], unique=False)
+    op.create_index(op.f("ix_children_school_id"), "children", ["school_id"], unique=False)
+    op.create_table(
+        "passes",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("staff_id", sa.Text(), nullable=True),
+        sa.Column("class_id", sa.Text(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("created_at_s", sa.Double(), nullable=False),
+        sa.Column("expires_at_s", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_passes_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["staff_id"], ["staff.id"], name=op.f("fk_passes_staff_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_passes")),
+        sa.UniqueConstraint("digest", name=op.f("uq_passes_digest")),
+    )
+    op.create_index(op.f("ix_passes_class_id"), "passes", ["class_id"], unique=False)
+    op.create_index(op.f("ix_passes_expires_at_s"), "passes", ["expires_at_s"], unique=False)
+    op.create_index(op.f("ix_passes_staff_id"), "passes", ["staff_id"], unique=False)
+    op.create_table(
+        "tablets",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("joined_at_s", sa.Double(), nullable=False),
+        sa.Column("seen_at_s", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_tablets_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tablets")),
+        sa.UniqueConstraint("digest", name=op.f("uq_tablets_digest")),
+    )
+    op.create_index(op.f("ix_tablets_class_id"), "tablets", ["class_id"], unique=False)
+    op.create_table(
+        "teaching",
+        sa.Column("staff_id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_teaching_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["staff_id"], ["staff.id"], name=op.f("fk_teaching_staff_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("staff_id", "class_id", name=op.f("pk_teaching")),
+    )
+    op.create_index(op.f("ix_teaching_class_id"), "teaching", ["class_id"], unique=False)
+    op.create_table(
+        "caseloads",
+        sa.Column("staff_id", sa.Text(), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_caseloads_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["staff_id"], ["staff.id"], name=op.f("fk_caseloads_staff_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("staff_id", "child_id", name=op.f("pk_caseloads")),
+    )
+    op.create_index(op.f("ix_caseloads_child_id"), "caseloads", ["child_id"], unique=False)
     op.create_table(
         "evidence",
         sa.Column("child_id", sa.Text(), nullable=False),

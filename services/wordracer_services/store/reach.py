@@ -1,0 +1,68 @@
+"""Which classes and children a member of staff reaches.
+
+An administrator reaches all, a rater none, and a teacher their classes and their caseload.
+"""
+
+import sqlalchemy as sa
+
+from wordracer_services.store import children, classes
+from wordracer_services.store.staff import Member
+from wordracer_services.store.tables import people
+from wordracer_services.store.tables.access import caseloads, teaching
+
+
+def class_condition(
+    member: Member, class_id: sa.ColumnElement[str] = people.classes.c.id
+) -> sa.ColumnElement[bool]:
+    if member.role != "teacher":
+        return sa.true() if member.role == "administrator" else sa.false()
+    return class_id.in_(sa.select(teaching.c.class_id).where(teaching.c.staff_id == member.id))
+
+
+def child_condition(member: Member) -> sa.ColumnElement[bool]:
+    """For the WHERE of any query that selects from `children`."""
+    in_class = class_condition(member, people.children.c.class_id)
+    return in_class | _on_caseload(member) if member.role == "teacher" else in_class
+
+
+def classes_of(connection: sa.Connection, member: Member) -> list[classes.SchoolClass]:
+    return classes.matching(connection, class_condition(member))
+
+
+def caseload_of(connection: sa.Connection, member: Member) -> list[children.Child]:
+    return children.matching(connection, _on_caseload(member) & child_condition(member))
+
+
+def school_class(
+    connection: sa.Connection, member: Member, class_id: str
+) -> classes.SchoolClass | None:
+    wanted = (people.classes.c.id == class_id) & class_condition(member)
+    return next(iter(classes.matching(connection, wanted)), None)
+
+
+def child(connection: sa.Connection, member: Member, child_id: str) -> children.Child | None:
+    wanted = (people.children.c.id == child_id) & child_condition(member)
+    return next(iter(children.matching(connection, wanted)), None)
+
+
+def give_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:
+    take_class(connection, staff_id, class_id)
+    connection.execute(teaching.insert().values(staff_id=staff_id, class_id=class_id))
+
+
+def take_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:
+    connection.execute(teaching.delete().filter_by(staff_id=staff_id, class_id=class_id))
+
+
+def give_child(connection: sa.Connection, staff_id: str, child_id: str) -> None:
+    take_child(connection, staff_id, child_id)
+    connection.execute(caseloads.insert().values(staff_id=staff_id, child_id=child_id))
+
+
+def take_child(connection: sa.Connection, staff_id: str, child_id: str) -> None:
+    connection.execute(caseloads.delete().filter_by(staff_id=staff_id, child_id=child_id))
+
+
+def _on_caseload(member: Member) -> sa.ColumnElement[bool]:
+    given = sa.select(caseloads.c.child_id).where(caseloads.c.staff_id == member.id)
+    return people.children.c.id.in_(given)

@@ -1,0 +1,40 @@
+"""Whose turn it is, and by which rules they play."""
+
+import sqlalchemy as sa
+
+from wordracer.game.rules import Rules
+from wordracer.scoring.verdict import Leniency
+from wordracer_services.store.children import Child
+from wordracer_services.store.classes import SchoolClass
+from wordracer_services.store.tables.people import children
+from wordracer_services.store.tables.play import games, rounds
+
+_CLASS_PLAYING = sa.select(children.c.class_id).join(games).where(games.c.id == sa.bindparam("id"))
+
+
+def rules_for(child: Child, school_class: SchoolClass, now_s: float) -> Rules:
+    """The child's own settings where they have any, else their class's."""
+    dialect = school_class.dialect if child.dialect is None else child.dialect
+    allowed = school_class.allowed_errors if child.allowed_errors is None else child.allowed_errors
+    return Rules(
+        max_seconds=60.0 * (child.turn_minutes or school_class.turn_minutes),
+        dialect=dialect,
+        leniency=Leniency(child.age_months(now_s), frozenset(allowed.split())),
+    )
+
+
+def played_since(connection: sa.Connection, class_id: str, since_s: float) -> set[str]:
+    """The children who finished a round. Opening a game and walking away is not a turn."""
+    played = sa.exists().where(
+        games.c.child_id == children.c.id,
+        games.c.started_at_s >= since_s,
+        rounds.c.game_id == games.c.id,
+    )
+    return set(
+        connection.scalars(sa.select(children.c.id).filter_by(class_id=class_id).where(played))
+    )
+
+
+def class_playing(connection: sa.Connection, game_id: str) -> str | None:
+    """None for a guest's game, or one that is gone."""
+    return connection.execute(_CLASS_PLAYING, {"id": game_id}).scalar()

@@ -1,0 +1,32 @@
+"""Who is expected to get through to each route. A new route needs its line here.
+
+The class, child and game in a path are those of `teacher` and `tablet`, and the child is on the
+caseload of `therapist`. Only `local` sits at the server's own computer.
+"""
+
+ADMINISTRATOR = {"administrator"}
+CLASS_TEACHERS = ADMINISTRATOR | {"teacher"}
+CHILD_TEACHERS = CLASS_TEACHERS | {"therapist"}
+ANY_TEACHER = CHILD_TEACHERS | {"other teacher"}
+RATER = {"rater"}
+STAFF = ANY_TEACHER | RATER
+CLASS_TABLET = {"tablet"}
+ANY_TABLET = CLASS_TABLET | {"other tablet"}
+LOCAL = {"local"}
+EVERYONE = STAFF | ANY_TABLET | LOCAL | {"stranger"}
+
+EXPECTED = {
+    "GET /healthz": EVERYONE,
+    "GET /readyz": EVERYONE,
+    "GET /metrics": EVERYONE,
+    "GET /static": EVERYONE,
+    "GET /assets": EVERYONE,
+    # Playing
+    "GET /try": LOCAL | STAFF,
+    "POST /api/v1/guest-games": LOCAL | STAFF,
+    "GET /play": ANY_TABLET,
+    "GET /api/v1/tablet/children": ANY_TABLET,
+    "POST /api/v1/games": ANY_TABLET,
+    "GET /ws/games/{game}": CLASS_TABLET,
+    "POST /api/v1/score": LOCAL | STAFF,
+}
