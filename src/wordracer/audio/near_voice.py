@@ -1,0 +1,168 @@
+"""Tell the child at the tablet from the rest of the room, by the level of each 20 ms step.
+
+Times are in steps and levels in dB of full scale. benchmarks/endpointing.py measures any change.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Levels = NDArray[np.float32]
+
+STEPS_PER_S = 50
+SILENCE_DB = -100.0
+FAINTEST_VOICE_DB = -65.0
+
+# A vowel holds its level for four steps and a knock does not. A knock is likeliest at the tap.
+VOWEL_RANGE_DB, VOWEL_RANGE_AT_TAP_DB = 14.0, 5.0
+BEFORE_TAP, AFTER_TAP = 9, 8
+
+SYLLABLE, HALF_WORD, WORD = 7, 20, 35
+SYLLABLE_GAP = 25
+QUIET_PAUSE = 31  # Outlasts "um", 400 ms and a soft first sound.
+NOISY_PAUSE = 60  # The same, where only the vowels can be heard.
+LONGEST_TAIL = 50  # How long weak sounds may hold a recording open after its last vowel.
+WEAK_REACH = 24  # How far a weak sound may lie from its vowel...
+MASKED_REACH = 12  # ...and how much is kept for those that the room hides.
+
+# Under the loudest syllable.
+QUIET_ROOM_DB = 16.0
+WEAK_SOUND_DB = 25.0
+VOWEL_DB, VOWEL_IN_NOISE_DB, VOWEL_IN_SENTENCE_DB = 9.0, 3.0, 15.0
+RIVAL_DB, OTHER_TALK_DB = 7.0, 11.0
+
+RECENCY_DB = 0.01  # For each step: of two equal words, the later is the answer.
+_SYLLABLE_MEAN = np.full(SYLLABLE, 1 / SYLLABLE, np.float32)
+
+
+@dataclass(frozen=True)
+class Voice:
+    start: int
+    end: int
+    over_at: int
+    """The step at which it has been silent for long enough."""
+    level_db: float
+    prominence_db: float
+    """Above 0 it stands out from the room as an answer does."""
+    other_talk: int
+    """Steps nearly as loud that lie outside its loudest word."""
+
+
+class Hearing:
+    """The stream so far. Steps before `first` only show what the room is like."""
+
+    def __init__(self, levels: Levels, first: int, tap: int) -> None:
+        self._levels, self._first, self._tap = levels, first, tap
+        self._power = 10 ** (_without_knocks(levels, tap) / 10)
+        self._syllables = 10 * np.log10(np.convolve(self._power, _SYLLABLE_MEAN, "same"))
+        candidates = self._syllables[first:]
+        self._top = first + int((candidates + RECENCY_DB * np.arange(len(candidates))).argmax())
+        self._peak_db = float(self._syllables[self._top])
+
+        before = levels[: max(first, self._top - HALF_WORD - SYLLABLE)]
+        self.room_db = _room_db(np.concatenate((before, levels[self._top + WORD + SYLLABLE :])))
+
+    def voice(self) -> Voice | None:
+        """The loudest voice, against all else that was heard."""
+        if self._peak_db < FAINTEST_VOICE_DB:
+            return None
+        clear_db = max(self.room_db + VOWEL_DB, self._peak_db - VOWEL_DB)
+        vowel_db = min(clear_db, self._peak_db - VOWEL_IN_NOISE_DB)
+        return self._voice(self.room_db, vowel_db, SYLLABLE_GAP)
+
+    def long_answer(self) -> Voice | None:
+        """Many words as one voice, if the room was quiet until the tap."""
+        room_db = _room_db(self._levels[: self._tap])
+        if self._peak_db < max(FAINTEST_VOICE_DB, room_db + QUIET_ROOM_DB):
+            return None
+        voice = self._voice(room_db, self._peak_db - VOWEL_IN_SENTENCE_DB, NOISY_PAUSE)
+        return voice if voice.other_talk >= HALF_WORD else None
+
+    def _voice(self, room_db: float, vowel_db: float, gap: int) -> Voice:
+        start, top_end, end = self._vowels(vowel_db, gap)
+        body = self._power[start:end]
+        body = body[body > body.max() / 30]
+        level_db = float(10 * np.log10(body.sum() / len(body)))
+
+        over_at = max(top_end + NOISY_PAUSE, end + SYLLABLE_GAP)
+        weak_db = min(max(room_db + 3, self._peak_db - WEAK_SOUND_DB), vowel_db)
+        weak_start, weak_end, last_sound = self._weak_sounds(weak_db, start, end)
+        if room_db <= self._peak_db - QUIET_ROOM_DB:
+            over_at = min(last_sound + QUIET_PAUSE, max(over_at, end + LONGEST_TAIL))
+        else:
+            start, end = max(self._first, start - MASKED_REACH), end + MASKED_REACH
+        start, end = min(start, weak_start), max(end, weak_end)
+        prominence_db = self._prominence_db(room_db, start)
+        return Voice(start, end, over_at, level_db, prominence_db, self._other_talk())
+
+    def _vowels(self, vowel_db: float, gap: int) -> tuple[int, int, int]:
+        """Where the vowels around the loudest start, where that one ends, and where all end.
+
+        The loudest may be "um", so a long pause may follow it. After the others it must be short,
+        or a neighbour's talk would hold the recording open.
+        """
+        steps = (self._first + (self._syllables[self._first :] > vowel_db).nonzero()[0]).tolist()
+        top = steps.index(self._top)
+        start = top_end = end = self._top
+        for step in reversed(steps[:top]):
+            if start - step > NOISY_PAUSE:
+                break
+            start = step
+        for step in steps[top + 1 :]:
+            if step == top_end + 1 and step <= self._top + HALF_WORD:
+                top_end = step
+            if step > end + gap and step > top_end + NOISY_PAUSE:
+                break
+            end = step
+        return start, top_end, end + 1
+
+    def _weak_sounds(self, weak_db: float, start: int, end: int) -> tuple[int, int, int]:
+        """The vowels' span widened to the consonants around it, and where all sound ends."""
+        audible = self._levels[self._first :] > weak_db
+        pairs = self._first + (audible[:-1] & audible[1:]).nonzero()[0]
+        low, high = pairs.searchsorted((start - WEAK_REACH, end + WEAK_REACH))
+        if low == high:
+            return start, end, end
+        return int(pairs[low]), int(pairs[high - 1]) + 2, int(pairs[-1]) + 2
+
+    def _prominence_db(self, room_db: float, start: int) -> float:
+        """An answer is loud for the room, has few rivals, and comes after the tap or just before.
+
+        A neighbour's talk goes on at one level, and was often under way when the stream began.
+        """
+        over_room_db = min(self._peak_db - room_db, 30)
+        rivals = int(np.count_nonzero(self._syllables > self._peak_db - RIVAL_DB))
+        after_tap_s = min(max((self._top - self._tap) / STEPS_PER_S, -0.5), 0.5)
+        under_way = start <= self._first + 1
+        return over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
+
+    def _other_talk(self) -> int:
+        talk = self._syllables > self._peak_db - OTHER_TALK_DB
+        talk[max(0, self._top - HALF_WORD) : self._top + HALF_WORD] = False
+        return int(np.count_nonzero(talk[self._first :]))
+
+
+def _without_knocks(levels: Levels, tap: int) -> Levels:
+    """Silence each step that is not one of four whose level holds."""
+    padded = np.full(len(levels) + 6, SILENCE_DB, np.float32)
+    padded[3:-3] = levels
+    ceiling = _over_four(np.minimum, padded) + VOWEL_RANGE_DB
+    at_tap = slice(max(0, tap + 3 - BEFORE_TAP), tap + 3 + AFTER_TAP)
+    ceiling[at_tap] -= VOWEL_RANGE_DB - VOWEL_RANGE_AT_TAP_DB
+    ceiling[_over_four(np.maximum, padded) > ceiling] = SILENCE_DB
+    return np.minimum(levels, _over_four(np.maximum, ceiling))
+
+
+def _over_four(extreme: np.ufunc, levels: Levels) -> Levels:
+    pairs = extreme(levels[:-1], levels[1:])
+    fours: Levels = extreme(pairs[:-2], pairs[2:])
+    return fours
+
+
+def _room_db(levels: Levels) -> float:
+    """The upper quartile, leaving out at least a word's length: the child's last may be there."""
+    if len(levels) <= SYLLABLE:
+        return SILENCE_DB
+    rank = max(0, min(len(levels) * 3 // 4, len(levels) - WORD))
+    return float(np.partition(levels, rank)[rank])
