@@ -9,12 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
 
-from wordracer.audio.resample import RATE, resample
 from wordracer.game.attempts import VERDICT_WAIT_S
 from wordracer.plugins import load_plugin
 from wordracer.scoring.result import Scorer
 from wordracer_services.contracts import channels, speech_pb2
-from wordracer_services.contracts.scores import pack_score, unpack_expected
+from wordracer_services.contracts.scores import pack_score, unpack_expected, unpack_samples
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.logs import about_attempt
 
@@ -70,4 +69,4 @@ def _score(
     scorer: Scorer, words: Iterable[speech_pb2.ExpectedWord], pcm: bytes, dialect: str
 ) -> speech_pb2.Score:
     expected = tuple(map(unpack_expected, words))
-    return pack_score(scorer.score(expected, resample(pcm, RATE), dialect))
+    return pack_score(scorer.score(expected, unpack_samples(pcm), dialect))

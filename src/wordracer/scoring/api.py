@@ -40,6 +40,8 @@ def score(
         samples = resample(audio, RATE) if isinstance(audio, np.ndarray) else decode(audio)
     except AudioError as error:
         return Score(None, reason=error.reason)
+    # Samples travel between services at half precision, and every interface gives one result.
+    samples = samples.astype(np.float16).astype(np.float32)
     return (scorer or load_scorer()).score(words, samples, dialect)
 
 
