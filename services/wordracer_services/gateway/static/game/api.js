@@ -1,0 +1,26 @@
+// The tablet's HTTP calls.
+
+import { Problem } from "./notices.js";
+
+export const listChildren = async () => (await call("/api/v1/tablet/children")).children;
+
+export const openGame = async (child) => (await call("/api/v1/games", { child_id: child.id })).id;
+
+export const openGuestGame = async (words) => (await call("/api/v1/guest-games", { words })).id;
+
+async function call(path, body) {
+  const post = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  let reply, answer;
+  try {
+    reply = await fetch(path, body && post);
+    answer = await reply.json();
+  } catch {
+    throw new Problem("WordRacer is not answering. Check that it is running, and the Wi-Fi.");
+  }
+  if (reply.ok) return answer;
+  throw new Problem(answer.error, { mustJoin: [401, 403].includes(reply.status) });
+}

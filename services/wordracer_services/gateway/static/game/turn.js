@@ -1,0 +1,81 @@
+// One child's or guest's time at the tablet: a game, its interruptions, and any games after it.
+
+import { openGame, openGuestGame } from "./api.js";
+import { openAudio } from "./audio.js";
+import { Game } from "./game.js";
+import { offer } from "./lobby.js";
+import { remember } from "./memory.js";
+import { Problem } from "./notices.js";
+import * as stage from "./stage.js";
+import { sleep } from "./time.js";
+import { onLongPress, onPress } from "./touch.js";
+import { resetTrack } from "./track.js";
+
+const ROOM_SAMPLE_MS = 400; // Of the room alone, before the robot says hello.
+const APPLAUSE_MS = 1000;
+const OFFER_MS = 10_000; // Then the tablet is the next child's.
+const PROBLEMS = {
+  taken: "This game is now open on another tablet or in another tab.",
+  refused: "The server did not understand this page. Reload the page.",
+  unreachable: "The connection to WordRacer was lost. Check that it is running, and the Wi-Fi.",
+};
+
+let game = null;
+onPress(stage.buzzer, () => game?.ring());
+onLongPress(document.querySelector(".leave"), () => game?.end("left"));
+
+/** A turn has a `child` or a guest's `words`, and a `gameId` if it was interrupted. */
+export async function takeTurn(turn) {
+  stage.showPlayer(turn.child);
+  resetTrack();
+  let goesOn = (turn.child && !turn.gameId) || (await invite(turn));
+  while (goesOn) {
+    if (!turn.gameId) resetTrack();
+    stage.showWaiting();
+    const audio = await openAudio();
+    try {
+      goesOn = await followUp(await play(turn, audio), turn, audio);
+    } catch (problem) {
+      audio.close();
+      throw problem;
+    }
+    if (!goesOn && turn.child) audio.speaker.sayLine("pick_picture").then(audio.close);
+  }
+  remember(null);
+}
+
+async function play(turn, audio) {
+  const resumed = turn.words && turn.gameId;
+  remember(null);
+  const opening = turn.child ? openGame(turn.child) : resumed || openGuestGame(turn.words);
+  [turn.gameId] = await Promise.all([opening, sleep(ROOM_SAMPLE_MS)]);
+  remember(turn);
+  game = new Game(turn.gameId, audio);
+  const ending = await Promise.race([game.ended, audio.stopped.then(() => "interrupted")]);
+  const { state } = game;
+  game.close();
+  game = null;
+  if (state?.phase === "finished" || ending === "over" || ending === "left") {
+    turn.gameId = null;
+    remember(null);
+  }
+  if (resumed && ending === "over" && !state) return play(turn, audio); // It had expired.
+  return state?.phase === "finished" ? "finished" : ending;
+}
+
+/** Whether the same player goes on. */
+async function followUp(ending, turn, audio) {
+  if (ending in PROBLEMS) throw new Problem(PROBLEMS[ending]);
+  const lastLine = ending === "idle" ? audio.speaker.sayLine("resume") : Promise.resolve();
+  // A child's audio stays open a little longer, to call the next child.
+  if (turn.words || ending === "interrupted") lastLine.then(audio.close);
+  if (ending === "idle" || ending === "interrupted") return invite(turn);
+  if (ending !== "finished") return false;
+  await sleep(APPLAUSE_MS);
+  return offer("Play again", turn.child && OFFER_MS);
+}
+
+function invite(turn) {
+  stage.showLobby(Boolean(turn.gameId));
+  return offer("Start", turn.child && OFFER_MS);
+}
