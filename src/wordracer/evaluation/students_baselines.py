@@ -75,7 +75,8 @@ class TwoPl(TallyModel):
 def _normalised(log_likelihood: Floats) -> Floats:
     log_belief = log_likelihood + _LOG_PRIOR
     belief: Floats = np.exp((log_belief - log_belief.max(axis=-1, keepdims=True)).clip(-200))
-    return belief / belief.sum(axis=-1, keepdims=True)
+    belief /= belief.sum(axis=-1, keepdims=True)
+    return belief
 
 
 def _counts(answers: Answers) -> list[Any]:

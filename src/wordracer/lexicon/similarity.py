@@ -43,7 +43,8 @@ def _read_matrix(source: Source) -> Floats:
             f"{table.name} has no similarity for {PHONEMES[first]} and {PHONEMES[second]}. "
             "Give each ARPAbet phoneme a row and a column."
         )
-    return (matrix + matrix.T) / 2
+    symmetric: Floats = (matrix + matrix.T) / 2
+    return symmetric
 
 
 class EditDistances:

@@ -52,6 +52,6 @@ def _plan(
     uses = Counter(each.word for each in played if not rings or each.turn in ("shown", "unscored"))
     # Rounded, so that ties go to the first in the list on every machine.
     figure = (mean if rings else -variance).round(9)
-    order = np.lexsort((figure, [uses.get(word, 0) for word in words]))
+    order = np.lexsort((figure, np.array([uses.get(word, 0) for word in words])))
     best, *runners_up = (words[at] for at in order[: 1 + _RUNNERS_UP])
     return Plan(best, rings, _TEACHING if rings else asking, tuple(runners_up))

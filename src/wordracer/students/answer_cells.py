@@ -1,5 +1,6 @@
-"""What the cells of a table of answers mean. Each distinct text is parsed once."""
+"""What the cells of a table of answers mean."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from math import nan
@@ -15,20 +16,8 @@ from wordracer.tables.cells import tidy
 MAX_AGE_MONTHS = 1500
 MAX_CHOICES = 100
 MAX_WORD_LETTERS = 60
-_MOST_REMEMBERED = 100_000
 
-
-class Parsed(dict[str, float]):
-    """Maps a cell to its number; one that cannot be parsed raises each time."""
-
-    def __init__(self, parse: Callable[[str], float]) -> None:
-        self._parse = parse
-
-    def __missing__(self, cell: str) -> float:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        self[cell] = self._parse(tidy(cell))
-        return self[cell]
+_COUNT = re.compile(r"\d+(\.\d*)?")
 
 
 def _optional(parse: Callable[[str], float], missing: float) -> Callable[[str], float]:
@@ -51,6 +40,8 @@ kind = _optional(_kind, nan)
 def word(text: str) -> str:
     """The word as the lexicon spells it."""
     spelling = normal_spelling(unicodedata.normalize("NFKC", text)).rstrip(".")
+    if text and not spelling:
+        raise WordRacerError(f"{text[:40]!r} has no letters. Write a word.")
     if len(spelling) > MAX_WORD_LETTERS:
         raise WordRacerError(f"This is over {MAX_WORD_LETTERS} letters long. Write one word.")
     if not spelling.isprintable():
@@ -61,8 +52,8 @@ def word(text: str) -> str:
 def time_parser(column: Iterable[str]) -> Callable[[str], float]:
     """Seconds since 1970. The whole column shows whether it holds dates or counts from 0."""
     texts = [tidy(cell) for cell in column if not values.is_missing(cell)]
-    if all(map(values.is_number, texts)) and any(
-        float(text.rstrip("%").replace(",", ".")) < values.SPREADSHEET_DAYS[0] for text in texts
+    if all(map(_COUNT.fullmatch, texts)) and any(
+        float(text) < values.SPREADSHEET_DAYS[0] for text in texts
     ):
         return _optional(lambda text: values.parse_number(text, 0, 5e9), nan)
     day_first = values.day_comes_first(texts)

@@ -2,21 +2,20 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
 from wordracer.errors import WordRacerError
 from wordracer.students import answer_cells as cells
-from wordracer.students.answer_cells import Parsed
+from wordracer.students.answer_columns import SOUND_COLUMNS, Block, Parsed, Times
 from wordracer.students.answers import KINDS, ROW, Answers, Numbering, Rows
 from wordracer.students.evidence import Sound
 from wordracer.students.model import Floats
 from wordracer.students.word_lists import MAX_WORDS
 from wordracer.tables import values
-from wordracer.tables.cells import tidy
 from wordracer.tables.read import Source, Table, read_table
 
 Tables = Source | Iterable[Source] | Answers
@@ -27,9 +26,9 @@ MONTH_S = 365.25 / 12 * 86_400
 _CHILD = ("child_id", "child")
 _AGE = ("age_months", "age_in_months")
 _SCORES = ("score", "correct")
-_SOUNDS = ("phones", "phoneme_scores", "heard")
 _FLAGS = ("just_heard", "other_word", "by_adult")
-_NEVER_WORDS = {*_CHILD, *_AGE, "age_years", "id"}
+_LONG = {*_CHILD, *_AGE, *_SCORES, *SOUND_COLUMNS, *_FLAGS, "word", "time", "choices", "kind", ""}
+_NEVER_WORDS = {*_AGE, "age_years", "child_id", "id"}
 
 log = logging.getLogger(__name__)
 
@@ -45,53 +44,31 @@ def read_answers(tables: Tables) -> Answers:
     return gathered.answers()
 
 
-@dataclass
-class _Block:
-    """Some rows of a table, read a column at a time."""
-
-    table: Table
-    numbers: list[int]
-    rows: list[list[str]]
-
-    def texts(self, position: int | None) -> list[str]:
-        return [""] * len(self.rows) if position is None else [row[position] for row in self.rows]
-
-    def parse(self, position: int | None, parsed: Parsed) -> Floats:
-        if position is None:
-            return np.full(len(self.rows), parsed[""], float)
-        return self.parse_grid([position], self.texts(position), parsed)
-
-    def parse_grid(self, positions: Sequence[int], texts: Iterable[str], parsed: Parsed) -> Floats:
-        """`texts` are the cells at these positions, row after row."""
-        done: list[float] = []
-        try:
-            done.extend(map(parsed.__getitem__, texts))
-        except WordRacerError as problem:
-            row, column = divmod(len(done), len(positions))
-            raise self.table.error(self.numbers[row], positions[column], problem) from None
-        return np.fromiter(done, float, len(done))
-
-    def require(self, position: int, numbers: Floats, answered: object) -> None:
-        for row in np.flatnonzero(np.isnan(numbers) & np.asarray(answered))[:1]:
-            problem = "It is empty beside an answer. Fill it in, or remove the row."
-            raise self.table.error(self.numbers[row], position, problem)
-
-
 class _Gathered:
     """The answers of the tables read so far."""
 
     def __init__(self) -> None:
         self._children, self._words = Numbering[str](), Numbering[str]()
         self.sounds = Numbering[tuple[Sound, ...]]({(): 0})
-        self.child = Parsed(lambda text: self._children[text] if text else np.nan)
+        self._names: list[str] = []
+        self.child = Parsed(self._number_child)
         self.word = Parsed(lambda text: self._words[cells.word(text)] if text else np.nan)
         self.age = Parsed(cells.age_months)
-        self.blocks = [np.empty(0, ROW)]
+        self._blocks = [np.empty(0, ROW)]
         self._ages: list[tuple[Floats, Floats]] = []
         self._count = 0
 
+    def _number_child(self, name: str) -> float:
+        if not name.strip("-–—"):
+            return np.nan
+        # Programs write the id 12 as 12.0 in a column that has a gap.
+        number = self._children[unicodedata.normalize("NFKC", name).removesuffix(".0")]
+        if number == len(self._names):
+            self._names.append(name)
+        return number
+
     def add(self, rows: Rows, children: Floats, ages: Floats) -> None:
-        self.blocks.append(rows)
+        self._blocks.append(rows)
         known = ~np.isnan(children + ages)
         self._ages.append((children[known].astype("f4"), ages[known].astype("f4")))
         self._count += len(rows)
@@ -103,12 +80,12 @@ class _Gathered:
     def answers(self) -> Answers:
         if not self._children:
             raise WordRacerError("No child is named. Give a table with a row for each child.")
-        rows, self.blocks = np.concatenate(self.blocks), []
+        rows, self._blocks = np.concatenate(self._blocks), []
         ages = np.full(len(self._children), np.nan)
         for children, months in self._ages:
             np.fmin.at(ages, children.astype(int), months.astype(float))
         rows = _in_order(rows, len(ages))
-        return Answers(tuple(self._children), ages, tuple(self._words), rows, tuple(self.sounds))
+        return Answers(tuple(self._names), ages, tuple(self._words), rows, tuple(self.sounds))
 
 
 def _in_order(rows: Rows, children: int) -> Rows:
@@ -125,29 +102,32 @@ def _in_order(rows: Rows, children: int) -> Rows:
 
 
 def _read(table: Table, gathered: _Gathered) -> None:
-    blocks = (_Block(table, numbers, rows) for numbers, rows in table.blocks())
+    blocks = (Block(table, *block) for block in table.blocks())
     if (first := next(blocks, None)) is None:
         raise WordRacerError(f"{table.name} has a header but no rows. Add the answers.")
-    # A wide table may ask about the word "word", but then has answers below it.
-    is_long = "word" in table and not _has_answers(first.texts(table.keys.index("word")), True)
-    (_read_long if is_long else _read_wide)(first, blocks, gathered)
+    (_read_long if _is_long(first) else _read_wide)(first, blocks, gathered)
 
 
-def _has_answers(column: Iterable[str], or_nothing: bool = False) -> bool:
-    """Whether a column is of answers. In a column of words, "yes" and "no" prove nothing."""
-    texts = {text for text in set(column) if not values.is_missing(text)}
-    answers = {text for text in texts if values.is_yes_no(text) or values.is_number(text)}
-    return answers == texts if or_nothing else bool(answers) or not texts
+def _is_long(first: Block) -> bool:
+    """A wide table may ask about the word "word", but then has only answers below it."""
+    keys = first.table.keys
+    if "word" not in keys:
+        return False
+    return {*keys} <= _LONG or not all(map(_is_answer, first.filled(keys.index("word"))))
 
 
-def _read_long(first: _Block, rest: Iterator[_Block], gathered: _Gathered) -> None:
+def _is_answer(text: str) -> bool:
+    return values.is_yes_no(text) or values.is_number(text)
+
+
+def _read_long(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None:
     table = first.table
     if _SCORES not in table:
         raise WordRacerError(f"{table.name} has no column named correct or score. Add one.")
     child_at, word_at = table.position(_CHILD) or 0, table.position("word") or 0
     score, kind = Parsed(cells.score), Parsed(cells.kind)
     choices, flag = Parsed(cells.choices), Parsed(cells.flag)
-    times = _Times(table)
+    times = Times(table)
     for block in chain([first], rest):
         scores, correct = (block.parse(table.position(name), score) for name in _SCORES)
         scores = np.where(np.isnan(scores), correct, scores)
@@ -168,7 +148,7 @@ def _read_long(first: _Block, rest: Iterator[_Block], gathered: _Gathered) -> No
         for name in _FLAGS:
             rows[name] = block.parse(table.position(name), flag)
         if "phoneme_scores" in table:
-            rows["sounds"] = [gathered.sounds[sounds] for sounds in _sounds(block)]
+            rows["sounds"] = [gathered.sounds[sounds] for sounds in block.sounds()]
         rows["at_s"] = ages * MONTH_S
         rows = rows if asked.all() else rows[asked]
         times.note(block, asked, rows)
@@ -176,54 +156,17 @@ def _read_long(first: _Block, rest: Iterator[_Block], gathered: _Gathered) -> No
     times.fill_in()
 
 
-class _Times:
-    """The `time` column is parsed last, because any of its cells may settle 01/02/2024."""
-
-    def __init__(self, table: Table) -> None:
-        self._table, self._position = table, table.position("time")
-        self._texts = Numbering[str]()
-        self._noted: list[tuple[Rows, Floats, Floats]] = []
-
-    def note(self, block: _Block, asked: object, rows: Rows) -> None:
-        if self._position is not None:
-            codes = np.array(list(map(self._texts.__getitem__, block.texts(self._position))))
-            self._noted.append((rows, codes[asked], np.array(block.numbers)[asked]))
-
-    def fill_in(self) -> None:
-        if self._position is None:
-            return
-        parse = cells.time_parser(self._texts)
-        seconds = np.empty(len(self._texts))
-        for text, code in self._texts.items():
-            try:
-                seconds[code] = parse(tidy(text))
-            except WordRacerError as problem:
-                seconds[code] = np.nan
-                for _, codes, numbers in self._noted:
-                    for number in numbers[codes == code][:1]:
-                        raise self._table.error(number, self._position, problem) from None
-        for rows, codes, _ in self._noted:
-            rows["at_s"] = seconds[codes]
-
-
-def _sounds(block: _Block) -> Iterator[tuple[Sound, ...]]:
-    positions = [block.table.position(name) for name in _SOUNDS]
-    for number, *texts in zip(block.numbers, *map(block.texts, positions), strict=True):
-        try:
-            yield cells.sounds(*map(tidy, texts))
-        except WordRacerError as problem:
-            raise block.table.error(number, positions[1] or 0, problem) from None
-
-
-def _read_wide(first: _Block, rest: Iterator[_Block], gathered: _Gathered) -> None:
+def _read_wide(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None:
     table = first.table
     child_at = table.keys.index("child_id" if "child_id" in table else "child")
-    positions = _word_positions(first, child_at)
+    positions, left_out = _sort_columns(first, child_at)
     words = np.array([gathered.word[table.header[position]] for position in positions])
     score = Parsed(cells.score)
     for block in chain([first], rest):
-        texts = (row[position] for row in block.rows for position in positions)
-        scores = block.parse_grid(positions, texts, score).reshape(-1, len(positions))
+        for position in left_out:
+            if any(map(values.is_yes_no, block.filled(position))):
+                first.parse(position, score)  # It is a word after all, so its text is an error.
+        scores = block.parse_grid(positions, score)
         asked = ~np.isnan(scores)
         children = block.parse(child_at, gathered.child)
         block.require(child_at, children, asked.any(axis=1))
@@ -236,22 +179,25 @@ def _read_wide(first: _Block, rest: Iterator[_Block], gathered: _Gathered) -> No
         gathered.add(rows, children, ages)
 
 
-def _word_positions(first: _Block, child_at: int) -> list[int]:
-    """The columns of a wide table that are words, and not names, classes or notes."""
-    table, positions, ignored = first.table, [], []
+def _sort_columns(first: Block, child_at: int) -> tuple[list[int], list[int]]:
+    """The columns of a wide table that are words, and those of text: names, classes or notes."""
+    table, words, texts = first.table, [], []
     for position, key in enumerate(table.keys):
-        if position == child_at or (key in _NEVER_WORDS and key != "child"):
+        if position == child_at or key in _NEVER_WORDS:
             continue
-        if key and _has_answers(first.texts(position)):
-            positions.append(position)
-        elif any(map(str.strip, first.texts(position))):
-            ignored.append(table.header[position] or f"column {position + 1}")
-    keys = {table.keys[position] for position in positions}
-    if not keys or (keys & {*_SCORES} and keys <= {*_SCORES, "word", "time", "choices", *_FLAGS}):
+        filled = first.filled(position)
+        if filled and not (key and any(map(_is_answer, filled))):
+            texts.append(position)
+        elif key:
+            words.append(position)
+    keys = {table.keys[position] for position in words}
+    # A few columns, one of them "correct" or "score", are a long table whose words went unnamed.
+    if not keys or (keys & {*_SCORES} and (keys <= _LONG or (texts and len(keys) < 10))):
         raise WordRacerError(
             f"{table.name} names no words. Give it a column named word with one in each row, "
             "or a column for each word."
         )
-    if ignored:
-        log.warning("%s: left out as not words with answers: %s", table.name, ", ".join(ignored))
-    return positions
+    if texts:
+        names = ", ".join(table.header[at] or f"column {at + 1}" for at in texts)
+        log.warning("%s: left out, as not words with answers: %s", table.name, names)
+    return words, [position for position in texts if table.keys[position]]

@@ -1,5 +1,7 @@
 """Sum-product belief propagation on a pairwise field of yes-or-no nodes."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,13 +11,11 @@ TOLERANCE = 1e-5
 MAX_SWEEPS = 1000
 
 
-def log_odds(chances: ArrayLike) -> Floats:
+def log_odds(chances: Floats) -> Floats:
     """Finite at 0 and 1, but beyond what any number of neighbours could outweigh."""
-    chances = np.asarray(chances, float)
-    certain = np.sign(chances - 0.5) * 1e4
     with np.errstate(divide="ignore"):
-        odds = np.log(chances) - np.log1p(-chances)
-    return np.where(np.isfinite(odds), odds, certain)
+        odds: Floats = (np.log(chances) - np.log1p(-chances)).clip(-1e4, 1e4)
+    return odds
 
 
 def chance(log_odds: Floats) -> Floats:
@@ -31,7 +31,7 @@ def incoming(own: Floats, ends: NDArray[np.intp], agreement: ArrayLike) -> Float
     strength = np.tanh(np.asarray(agreement, np.float32) / 2)
     receivers = ends[::-1].ravel()
     messages = np.zeros(ends.shape, np.float32)
-    received = np.zeros(len(own))
+    received: NDArray[Any] = np.zeros(len(own))
     for _ in range(MAX_SWEEPS):
         sent = (own / 2 + received).astype(np.float32).take(ends)
         sent -= messages[::-1]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 def fingerprint_of(model: object) -> str:
     """For a model whose state depends on its code and the evidence, and on no option."""
-    return _fingerprint(type(model))
+    kind: type = type(model)
+    return _fingerprint(kind)
 
 
 @cache

@@ -8,9 +8,9 @@ import numpy as np
 from wordracer.lexicon.phonemes import PHONEME_INDEX, PHONEMES
 from wordracer.lexicon.similarity import phoneme_similarity
 from wordracer.students.evidence import Evidence
-from wordracer.students.gaussian_process import posterior
+from wordracer.students.gaussian_process import solve
 from wordracer.students.model import Belief, Floats
-from wordracer.students.tally import Tally, TallyModel
+from wordracer.students.tally import PRIOR, Tally, TallyModel
 from wordracer.students.word_kernel import phoneme_numbers
 from wordracer.tables.read import Source
 
@@ -41,8 +41,8 @@ class PhonemeGpr(TallyModel):
     def believe(self, state: Tally, words: Sequence[str], now_s: float = 0.0) -> Belief:
         words = tuple(words)
         observed = np.array([PHONEME_INDEX[phoneme] for phoneme in state], np.intp)
-        mean, variance = posterior(self._kernel[observed], observed, state.values(), 1.0)
+        mean, variance, _ = solve(self._kernel[observed], observed, state.values(), 1.0)
+        variance = variance.clip(0)
         shares = phoneme_shares(words)
-        return Belief(
-            words, (shares @ mean).clip(0, 1), shares @ variance, {}, mean.clip(0, 1), variance
-        )
+        word_mean = (PRIOR + shares @ (mean - PRIOR)).clip(0, 1)  # Exactly 0.5 with no evidence.
+        return Belief(words, word_mean, shares @ variance, {}, mean.clip(0, 1), variance)

@@ -89,7 +89,7 @@ def each_belief(
         for child in answers:
             state = model.update(model.start(child.age_months), child.evidence)
             belief = checked(model.believe(state, listed), listed)
-            unconnected += np.count_nonzero(belief.extras.get("connected", 1) == 0)
+            unconnected += int(np.sum(belief.extras.get("connected", 1) == 0))
             yield child.name, belief
         if unconnected:
             log.warning(
@@ -126,10 +126,10 @@ def rows_of(child: str, words: Sequence[str], *figures: Floats) -> Iterator[Pred
 
 def name_unknown_words(words: Iterable[str]) -> None:
     distinct = list(dict.fromkeys(words))
-    has_vector = unit_vectors(distinct).any(axis=1)
+    lengths = np.linalg.norm(unit_vectors(distinct), axis=1)
     if unknown := [
         word
-        for word, meaning in zip(distinct, has_vector, strict=True)
+        for word, meaning in zip(distinct, lengths, strict=True)
         if not (meaning and pronunciations(word))
     ]:
         log.warning("The lexicon lacks the sounds or the meaning of: %s", ", ".join(unknown))

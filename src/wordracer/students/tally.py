@@ -22,6 +22,11 @@ def shows_knowledge(evidence: Evidence) -> bool:
     return evidence.kind != "shown" and not evidence.just_heard
 
 
+def count_in(tally: Tally, key: str, score: float) -> None:
+    count, total = tally.get(key, (0, 0.0))
+    tally[key] = (count + 1, total + score)
+
+
 def mean_scores(tally: Tally) -> dict[str, float]:
     return {word: total / count for word, (count, total) in tally.items()}
 
@@ -45,8 +50,7 @@ class TallyModel(ABC):
         tally = dict(state)
         for item in evidence:
             for key, score in self.observations(item):
-                count, total = tally.get(key, (0, 0.0))
-                tally[key] = (count + 1, total + score)
+                count_in(tally, key, score)
         return tally
 
     def observations(self, evidence: Evidence) -> Iterable[tuple[str, float]]:

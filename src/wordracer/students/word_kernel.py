@@ -33,10 +33,10 @@ class WordKernel:
         self._pronounced = np.array([bool(phonemes) for phonemes in sounds])
         self._letters = np.array([len(word) for word in words])
         self._vectors = unit_vectors(words).astype(float)
-        self._row = lru_cache(_MOST_CACHED_NUMBERS // (len(words) + 1))(self._work_out_row)
+        self.row = lru_cache(_MOST_CACHED_NUMBERS // (len(words) + 1))(self._work_out_row)
 
     def rows(self, words: Sequence[str]) -> Floats:
-        return np.array(list(map(self._row, words))).reshape(len(words), len(self.words))
+        return np.array(list(map(self.row, words))).reshape(len(words), len(self.words))
 
     def _work_out_row(self, word: str) -> Floats:
         column = self.column.get(word)

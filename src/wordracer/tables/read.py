@@ -22,7 +22,8 @@ Value = TypeVar("Value")
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 16_384
 
-_TOTALS = re.compile(r"(grand )?totals?\W*\d*", re.IGNORECASE)
+# With a capital, since "total" and "mean" may be the last of a list of words.
+_TOTALS = re.compile(r"(?=[A-Z])(?i:(grand )?totals?|average|mean)\W*\d*")
 _FIGURE = re.compile(r"[\d.,%\s+-]*")
 
 
@@ -51,12 +52,17 @@ class Table:
             self._positions[column] = None if key is None else self.keys.index(key)
         return self._positions[column]
 
-    def blocks(self, cells: int = 20_000) -> Iterator[tuple[list[int], list[list[str]]]]:
-        """For large tables: row numbers, and rows as wide as the header but not yet `tidy`."""
+    def blocks(self, size: int = 50_000) -> Iterator[tuple[list[int], list[str]]]:
+        """For large tables: some rows' numbers, and their cells end to end, not yet `tidy`."""
         width = len(self.header)
-        while block := list(islice(self._rows, cells // width + 1)):
-            numbers = [number for number, _ in block]
-            yield numbers, [row if len(row) == width else self.fit(n, row) for n, row in block]
+        while True:
+            numbers, cells = [], []
+            for number, row in islice(self._rows, size // width + 1):
+                numbers.append(number)
+                cells += row if len(row) == width else self.fit(number, row)
+            if not numbers:
+                return
+            yield numbers, cells
 
     def fit(self, number: int, cells: list[str]) -> list[str]:
         """The row at the header's width. Cells beyond it mean that the others may have moved."""
@@ -135,7 +141,7 @@ def read_table(
 
 def _open(source: Source) -> io.BufferedReader:
     if isinstance(source, bytes):
-        return io.BufferedReader(io.BytesIO(source))  # type: ignore[arg-type]
+        return io.BufferedReader(io.BytesIO(source))
     try:
         return Path(source).open("rb")
     except OSError as error:
@@ -199,12 +205,12 @@ def _body(sheet: Sheet, above: int, max_rows: int, name: str) -> Iterator[Number
             if last:
                 yield last
             last = numbered
-    if last and not _is_totals(last[1]):
+    if last and not _is_footer(last[1]):
         yield last
 
 
-def _is_totals(cells: list[str]) -> bool:
+def _is_footer(cells: list[str]) -> bool:
+    """A row of totals, or the end of the code fence that a pasted table came in."""
     label, *figures = (cell.strip() for cell in cells if cell.strip())
-    if label == "total" and not figures:  # The word, in a list of words.
-        return False
-    return bool(_TOTALS.fullmatch(label)) and all(_FIGURE.fullmatch(cell) for cell in figures)
+    totals = len(cells) > 1 and _TOTALS.fullmatch(label) and all(map(_FIGURE.fullmatch, figures))
+    return bool(totals) or label == "```"
