@@ -55,9 +55,7 @@ def read_belief(
     loadings = listed.loadings * records[TIE, :, None].astype(np.float32)
     offset, own = listed.ease + records[LIFT], records[VARIANCE]
     if state.at_s and (seconds := now_s - state.at_s) > SITTING_GAP_S:
-        slack = loadings - listed.loadings
-        offset = offset + slack @ abilities[-1]
-        own = own + np.einsum("wa,wa->w", slack @ abilities[:-1], slack)
+        offset = offset + (loadings - listed.loadings) @ abilities[-1]
         abilities, loadings = abilities_after(abilities, change, seconds), listed.loadings.copy()
         sounds = sounds_after(sounds, seconds)
     knows = _skill(abilities, loadings, offset, own, NOISE)

@@ -40,7 +40,10 @@ PRACTICE_GAIN, PRACTICE_VARIANCE = 0.2, 0.03
 _SOUND_MEMORY = 0.95  # What is left of a sound's earlier tries after each new one.
 _SCORER_WEIGHT = 0.7  # Of its judgement of a sound, beside an adult's.
 _STORY_WEIGHT = 0.1  # A story shows only words that the child knows, so it says little of level.
-_WIDEST_MARGIN = 6.0
+_STORY_MARGIN = 1.7  # Yet each of those words counts as known.
+# Anyone can have a gap or a pet word. An answer that goes against a surer belief than this widens
+# it first, or the answer would be put down to a slip however often it came.
+_SUREST_MARGIN = 2.5
 
 Record = list[float]
 
@@ -155,11 +158,12 @@ class Fold:
         covariances = moved[:-1]
         shared, from_abilities = float(covariances.dot(direction)), moved.item(-1)
 
+        command = word.ease + lift + from_abilities
         total = shared + own + NOISE + CHOICE_NOISE * chose
+        if (outcome - 0.5) * command < 0 < (widening := (command / _SUREST_MARGIN) ** 2 - total):
+            own, total = own + widening, total + widening
         scale = math.sqrt(total)
-        margin = (word.ease + lift + from_abilities) / scale
-        if abs(margin) > _WIDEST_MARGIN:
-            margin = math.copysign(_WIDEST_MARGIN, margin)
+        margin = command / scale
         chance = guess + reach * 0.5 * math.erfc(-margin * math.sqrt(0.5))
         slope = reach * PEAK_DENSITY * math.exp(-0.5 * margin * margin)
         pull, bend = surprise(outcome, margin, chance, slope)
@@ -177,6 +181,9 @@ class Fold:
         target = bend * (lift + from_abilities - lead) + pull
         record[LIFT] = kept * (lift + own * target * rest)
         record[TIE], record[VARIANCE] = kept * tie, kept * own
+        if evidence.kind == "used":
+            least = _STORY_MARGIN * scale - word.ease - kept * from_abilities
+            record[LIFT] = max(record[LIFT], least)
 
     def _end_sitting(self, seconds: float) -> None:
         """Tie the sitting's words to the abilities again, so that they grow with the child."""
@@ -187,14 +194,10 @@ class Fold:
                 self._answered[word.spelling] = word
         if self._answered:
             loadings = np.array([word.loadings for word in self._answered.values()])
-            moved = np.einsum("wa,ba->wb", loadings, self._abilities)
-            variances = np.einsum("wa,wa->w", moved[:, :-1], loadings).tolist()
-            means = moved[:, -1].tolist()
-            for word, mean, variance in zip(self._answered.values(), means, variances, strict=True):
+            means = np.einsum("wa,a->w", loadings, self._abilities[-1]).tolist()
+            for word, mean in zip(self._answered.values(), means, strict=True):
                 record = self._record(word)
-                slack = record[TIE] - 1
-                record[LIFT] += slack * mean
-                record[VARIANCE] += slack * slack * variance
+                record[LIFT] += (record[TIE] - 1) * mean
                 record[TIE] = 1.0
             self._answered.clear()
         self._abilities = abilities_after(self._abilities, self._change, seconds)

@@ -48,8 +48,8 @@ class Level:
 class Change:
     """What one month does to a child."""
 
-    growth: float = 0.05  # Of the general ability, for a child at or below the mean.
-    drift: float = 0.03  # The variance that it gains.
+    growth: float = 0.1  # Of the general ability, for a child at or below the mean.
+    drift: float = 0.1  # The variance that it gains.
     fading: float = 0.1  # The rate at which the other abilities and single words are redrawn.
 
 
