@@ -11,7 +11,7 @@ from training.scorer.edits import extra, rival
 from training.scorer.scenes import Clip, Studio, excerpt, join, pause
 from training.scorer.utterances import Utterance
 from wordracer.evaluation.speechocean import RatedWord
-from wordracer.evaluation.word_pairs import edit_distance
+from wordracer.evaluation.word_pairs import edit_distance, passes_for
 from wordracer.scoring.acoustics import Encoder, Frames
 from wordracer.scoring.alignment import align
 from wordracer.scoring.dialects import sounds
@@ -82,17 +82,8 @@ def wrong_text(word: RatedWord, others: Sequence[RatedWord], rng: random.Random)
             edited = replace(_edited(edited, rng.choice(kinds[:2]), rng), accuracy=0.2)
     else:
         edited = _edited(word, kind, rng)
-    return None if _passes_for(word, edited) else Text(edited, kind)
-
-
-def _passes_for(said: RatedWord, text: RatedWord) -> bool:
-    phones = text.phones
-    if any(a == b for a, b in pairwise(phones)):
-        return True
-    return len(phones) == len(said.phones) and all(
-        heard in (sound.phoneme, *sound.also)
-        for heard, sound in zip(said.phones, sounds(phones), strict=True)
-    )
+    doubled = any(a == b for a, b in pairwise(edited.phones))
+    return None if doubled or passes_for(word.phones, edited.phones) else Text(edited, kind)
 
 
 class ExampleMaker:

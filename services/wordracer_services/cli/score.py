@@ -24,6 +24,10 @@ _REASONS = {
     "unknown_word": "a word is not in the dictionary. Check its spelling, or give its phones.",
 }
 
+Dialect = Annotated[
+    str, option("dialect", "Also accept african-american, spanish-influenced or non-rhotic.")
+]
+
 
 def score(
     text: Annotated[str | None, typer.Argument(help="The word or sentence.")] = None,
@@ -34,9 +38,7 @@ def score(
     manifest: Annotated[
         Path | None, option("manifest", "A table with the columns file, text and maybe phones.")
     ] = None,
-    dialect: Annotated[
-        str, option("dialect", "Also accept african-american, spanish-influenced or non-rhotic.")
-    ] = "",
+    dialect: Dialect = "",
     jobs: Annotated[
         int | None, option("jobs", "Processes for a manifest. [default: one a core]", min=1, max=61)
     ] = None,
