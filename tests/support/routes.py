@@ -21,6 +21,15 @@ EXPECTED = {
     "GET /metrics": EVERYONE,
     "GET /static": EVERYONE,
     "GET /assets": EVERYONE,
+    # Robots. The socket and the pairing call check a robot's token and code themselves.
+    "GET /classes/{class_id}/robots": CLASS_TEACHERS,
+    "POST /classes/{class_id}/robots": CLASS_TEACHERS,
+    "POST /classes/{class_id}/robots/{robot_id}/code": CLASS_TEACHERS,
+    "POST /classes/{class_id}/robots/{robot_id}/tablet": CLASS_TEACHERS,
+    "POST /classes/{class_id}/robots/{robot_id}/remove": CLASS_TEACHERS,
+    "GET /api/v1/robots/certificate": EVERYONE,
+    "POST /api/v1/robots/pairings": EVERYONE,
+    "GET /ws/robot": EVERYONE,
     # Playing
     "GET /try": LOCAL | STAFF,
     "POST /api/v1/guest-games": LOCAL | STAFF,

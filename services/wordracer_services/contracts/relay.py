@@ -12,6 +12,7 @@ import secrets
 from wordracer.errors import WordRacerError
 
 SOCKET_PATH = "/ws/robot"
+SCHEME = "Robot"  # Of its Authorization header. A robot's token opens nothing else.
 CERTIFICATE_PATH = "/api/v1/robots/certificate"
 PAIRING_PATH = "/api/v1/robots/pairings"
 REVOKED, TAKEN_OVER = 4000, 4001  # After these close codes, a bridge does not reconnect.

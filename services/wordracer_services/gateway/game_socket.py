@@ -19,8 +19,9 @@ from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
 from wordracer_services.gateway.access import Who, allow, credentials
 from wordracer_services.gateway.callers import Credentials, identify
-from wordracer_services.gateway.parts import BUS, DATABASE, SETTINGS, SOCKETS
+from wordracer_services.gateway.parts import BUS, DATABASE, SOCKETS
 from wordracer_services.gateway.rate import Allowance
+from wordracer_services.gateway.robot_claims import claimed_robot
 from wordracer_services.runtime.bus import Bus, BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
@@ -78,8 +79,8 @@ async def connect(request: web.Request) -> web.WebSocketResponse:
         with TABLETS.track_inprogress():
             may_play = partial(app[DATABASE].read, _may_play, credentials(request), game_id)
             if await may_play() and (seat := await app[DATABASE].write(games.take_seat, game_id)):
-                joined = PlayerActed.Joined(seat=seat, robot_id=app[SETTINGS].robot_id)
-                async with Tasks() as tasks:
+                async with claimed_robot(request, game_id, seat) as robot_id, Tasks() as tasks:
+                    joined = PlayerActed.Joined(seat=seat, robot_id=robot_id)
                     tasks.start(_close_when_revoked(socket, may_play))
                     await Seat(socket, app[BUS], app[DATABASE], game_id, joined).occupy()
             await socket.close(code=GAME_OVER)

@@ -8,7 +8,18 @@ from pathlib import Path
 from aiohttp import WSCloseCode, web
 
 from wordracer.lexicon.assets import ASSETS
-from wordracer_services.gateway import access, game_socket, headers, parts, play, scoring
+from wordracer_services.gateway import (
+    access,
+    game_socket,
+    headers,
+    parts,
+    play,
+    robot_pairing,
+    robot_socket,
+    robot_states,
+    robots,
+    scoring,
+)
 from wordracer_services.gateway.errors import explain_errors
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
@@ -18,6 +29,9 @@ from wordracer_services.store.database import Database
 ROUTES = (
     play.routes,
     game_socket.routes,
+    robots.routes,
+    robot_pairing.routes,
+    robot_socket.routes,
     scoring.routes,
 )
 
@@ -32,6 +46,7 @@ async def run(
     app[parts.DATABASE] = database
     app[parts.SOCKETS] = set()
     app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
+    app[robot_pairing.TRIES] = robot_pairing.new_allowance()
     app.middlewares.extend((access.size_body, headers.send_cookies, explain_errors, access.guard))
     app.on_response_prepare.append(headers.add_headers)
     for routes in ROUTES:
@@ -39,7 +54,8 @@ async def run(
     app.router.add_static("/static", Path(__file__).parent / "static")
     app.router.add_static("/assets", ASSETS)
     app.on_shutdown.append(_tell_devices_to_reconnect)
-    yield
+    async with robot_states.recording(bus, database):
+        yield
 
 
 async def _tell_devices_to_reconnect(app: web.Application) -> None:

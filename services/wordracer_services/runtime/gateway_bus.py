@@ -104,7 +104,7 @@ class GatewayBus(LocalBus):
             links.abrupt_session(timeout=aiohttp.ClientTimeout(CONNECT_S)) as session,
             session.ws_connect(
                 self._url.with_path(relay.SOCKET_PATH),
-                headers={"Authorization": f"Bearer {self._pairing.token}"},
+                headers={"Authorization": f"{relay.SCHEME} {self._pairing.token}"},
                 ssl=self._trust,
                 heartbeat=HEARTBEAT_S,
                 timeout=aiohttp.ClientWSTimeout(ws_close=1),

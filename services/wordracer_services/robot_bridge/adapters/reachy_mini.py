@@ -46,14 +46,12 @@ class ReachyMini:
             yield
 
     async def ping(self) -> None:
-        async with self._session.get("/api/daemon/status", raise_for_status=True) as reply:
-            status = await reply.json()
-        if status["state"] != "running":
-            raise RobotError(f"Reachy Mini's daemon is {status['state']}. Wake the robot.")
-        if status.get("no_media") or status.get("media_released"):  # It would answer "ok".
+        async with self._session.get("/api/media/status", raise_for_status=True) as reply:
+            media = await reply.json()
+        if not media["available"]:  # It would go on answering "ok" to every sound.
             raise RobotError(
                 "Reachy Mini's daemon does not hold the loudspeaker. "
-                "Stop the app that does, or start the daemon without --no-media."
+                "Stop the app that does, or look in the daemon's log for its media server."
             )
 
     async def say(self, line: Line) -> None:

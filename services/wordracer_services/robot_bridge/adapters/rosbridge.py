@@ -45,7 +45,7 @@ class SpeechState:
     @asynccontextmanager
     async def following(self, line: Line) -> AsyncIterator[None]:
         """Leaves once the speech that is asked for inside has begun and ended."""
-        self._states = states = asyncio.Queue()
+        self._states = states = asyncio.Queue[dict[str, Any]]()
         try:
             yield
             await self._wait_to_begin(states, line.fill(self._began))

@@ -188,6 +188,44 @@ def upgrade() -> None:
     op.create_index(op.f("ix_games_deadline_s"), "games", ["deadline_s"], unique=False)
     op.create_index(op.f("ix_games_deck_id"), "games", ["deck_id"], unique=False)
     op.create_table(
+        "robots",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("created_at_s", sa.Double(), nullable=False),
+        sa.Column("tablet_id", sa.Text(), nullable=True),
+        sa.Column("code_digest", sa.Text(), nullable=True),
+        sa.Column("code_expires_at_s", sa.Double(), nullable=True),
+        sa.Column("token_digest", sa.Text(), nullable=True),
+        sa.Column("links", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("seen_at_s", sa.Double(), nullable=True),
+        sa.Column("profile", sa.Text(), server_default="", nullable=False),
+        sa.Column("ready", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("problem", sa.Text(), server_default="", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_robots_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["tablet_id"], ["tablets.id"], name=op.f("fk_robots_tablet_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_robots")),
+        sa.UniqueConstraint("code_digest", name=op.f("uq_robots_code_digest")),
+        sa.UniqueConstraint("tablet_id", name=op.f("uq_robots_tablet_id")),
+        sa.UniqueConstraint("token_digest", name=op.f("uq_robots_token_digest")),
+    )
+    op.create_index(op.f("ix_robots_class_id"), "robots", ["class_id"], unique=False)
+    op.create_table(
+        "robot_claims",
+        sa.Column("robot_id", sa.Text(), nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["games.id"], name=op.f("fk_robot_claims_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("robot_id", name=op.f("pk_robot_claims")),
+    )
+    op.create_index(op.f("ix_robot_claims_game_id"), "robot_claims", ["game_id"], unique=False)
+    op.create_table(
         "rounds",
         sa.Column("game_id", sa.Text(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
