@@ -14,6 +14,7 @@ from wordracer.audio.near_voice import (
     Hearing,
     Levels,
     Voice,
+    without_last_word,
 )
 from wordracer.errors import WordRacerError
 
@@ -30,7 +31,7 @@ PADDING = 15
 SURE_DB, LIKELY_DB = 0.0, -18.0
 # How far under the child's usual level a voice may be: a lone word; one amid talk at its own level.
 LONE_WORD_DB, AMID_TALK_DB = 12.0, 5.0
-SURELY_NEAR_DB = 10.0
+SURELY_NEAR_DB = 11.0  # Further down, wait and see whether it talks on.
 # With no usual level, these stand in for a child who speaks softly and a room that would drown one.
 SOFT_VOICE_DB, LOUD_ROOM_DB = -38.0, -30.0
 
@@ -110,7 +111,10 @@ class Endpointer:
     def _hear(self, now: int) -> Hearing:
         step = self._meter.step
         new = np.frombuffer(self._pcm, "<i2", now * step)[len(self._levels) * step :]
-        self._levels = np.concatenate((self._levels, self._meter.levels(new)))
+        levels = self._meter.levels(new)
+        if not len(self._levels) and self._usual_db is not None:
+            levels = without_last_word(levels, self._first, self._usual_db)
+        self._levels = np.concatenate((self._levels, levels))
         return Hearing(self._levels, self._first, self._tap)
 
     def _best_voice(self, hearing: Hearing) -> Voice | None:

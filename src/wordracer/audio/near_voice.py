@@ -27,9 +27,9 @@ WEAK_REACH = 24  # How far a weak sound may lie from its vowel...
 MASKED_REACH = 12  # ...and how much is kept for those that the room hides.
 
 # Under the loudest syllable.
-QUIET_ROOM_DB = 16.0
+QUIET_ROOM_DB = 20.0
 WEAK_SOUND_DB = 25.0
-VOWEL_DB, VOWEL_IN_NOISE_DB, VOWEL_IN_SENTENCE_DB = 9.0, 3.0, 15.0
+VOWEL_DB, VOWEL_IN_NOISE_DB, VOWEL_IN_SENTENCE_DB = 7.5, 3.0, 15.0
 RIVAL_DB, OTHER_TALK_DB = 7.0, 11.0
 
 RECENCY_DB = 0.01  # For each step: of two equal words, the later is the answer.
@@ -67,13 +67,15 @@ class Hearing:
         """The loudest voice, against all else that was heard."""
         if self._peak_db < FAINTEST_VOICE_DB:
             return None
-        clear_db = max(self.room_db + VOWEL_DB, self._peak_db - VOWEL_DB)
+        clear_db = max(self.room_db + 9, self._peak_db - VOWEL_DB)
         vowel_db = min(clear_db, self._peak_db - VOWEL_IN_NOISE_DB)
         return self._voice(self.room_db, vowel_db, SYLLABLE_GAP)
 
     def long_answer(self) -> Voice | None:
-        """Many words as one voice, if the room was quiet until the tap."""
+        """Many words as one voice, if the room was quiet until the tap or is silent between."""
         room_db = _room_db(self._levels[: self._tap])
+        if (between_db := _ranked(self._levels, len(self._levels) // 3)) < self._peak_db - 35:
+            room_db = min(room_db, between_db)
         if self._peak_db < max(FAINTEST_VOICE_DB, room_db + QUIET_ROOM_DB):
             return None
         voice = self._voice(room_db, self._peak_db - VOWEL_IN_SENTENCE_DB, NOISY_PAUSE)
@@ -135,12 +137,29 @@ class Hearing:
         rivals = int(np.count_nonzero(self._syllables > self._peak_db - RIVAL_DB))
         after_tap_s = min(max((self._top - self._tap) / STEPS_PER_S, -0.5), 0.5)
         under_way = start <= self._first + 1
-        return over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
+        total = over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
+        # Half a word would be scored as a wrong one, so a whole one is always worth waiting for.
+        beheaded = self._top < self._first + WORD and self._levels[self._first] > self._peak_db - 15
+        return min(total, -10) if beheaded else total
 
     def _other_talk(self) -> int:
         talk = self._syllables > self._peak_db - OTHER_TALK_DB
         talk[max(0, self._top - HALF_WORD) : self._top + HALF_WORD] = False
         return int(np.count_nonzero(talk[self._first :]))
+
+
+def without_last_word(levels: Levels, first: int, usual_db: float) -> Levels:
+    """Wipe out the child's previous word, where it is all that an otherwise quiet room held."""
+    if not first:
+        return levels
+    top = int(levels[:first].argmax())
+    word = slice(max(0, top - WORD), min(top + WORD, first))
+    rest = np.sort(np.concatenate((levels[: word.start], levels[word.stop :])))
+    if levels[top] < max(usual_db - 3, rest[len(rest) * 3 // 4] + QUIET_ROOM_DB):
+        return levels
+    wiped = levels.copy()
+    wiped[word] = rest[len(rest) // 2]
+    return wiped
 
 
 def _without_knocks(levels: Levels, tap: int) -> Levels:
@@ -164,5 +183,8 @@ def _room_db(levels: Levels) -> float:
     """The upper quartile, leaving out at least a word's length: the child's last may be there."""
     if len(levels) <= SYLLABLE:
         return SILENCE_DB
-    rank = max(0, min(len(levels) * 3 // 4, len(levels) - WORD))
+    return _ranked(levels, max(0, min(len(levels) * 3 // 4, len(levels) - WORD)))
+
+
+def _ranked(levels: Levels, rank: int) -> float:
     return float(np.partition(levels, rank)[rank])
