@@ -5,6 +5,7 @@ Run: python -m benchmarks.published_models
 
 import argparse
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -13,7 +14,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Kernel
 from threadpoolctl import threadpool_limits
 
-from wordracer.lexicon.curriculum import curriculum
+from wordracer.lexicon.curriculum import PAPER_WORDS, curriculum
 from wordracer.lexicon.similarity import phoneme_similarity
 from wordracer.lexicon.words import commonest
 from wordracer.students.answer_tables import read_answers
@@ -85,8 +86,16 @@ def peer_round(words: tuple[str, ...], answers: list[Evidence]) -> Callable:
     return lambda: peer.fit(asked, scores).predict(everything, return_std=True)
 
 
+def peer_fails(words: tuple[str, ...], answers: list[Evidence]) -> bool:
+    """Whether the regressor's Cholesky factorisation fails on the paper's own kernel."""
+    counts = Counter(each.word for each in answers)
+    kernel = WordKernel(list(counts), phoneme_similarity()).rows(list(counts))
+    noise = np.diag(NOISE_VARIANCE / np.array(list(counts.values())))
+    return bool(np.linalg.eigvalsh(kernel + noise)[0] <= 0)
+
+
 def word_list(count: int) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*curriculum(), *commonest(count)]))[:count]
+    return tuple(dict.fromkeys([*PAPER_WORDS, *curriculum(), *commonest(count)]))[:count]
 
 
 def gpr_lines(sizes: list[tuple[int, int]], budget_s: float) -> Iterator[str]:
@@ -100,6 +109,8 @@ def gpr_lines(sizes: list[tuple[int, int]], budget_s: float) -> Iterator[str]:
         yield (
             f"word-gpr, {count} words, {observations} answers: {ours:.3f} ms, {peer / ours:.1f} "
             f"times scikit-learn's {peer:.2f} ms; from a stored state {stored:.3f} ms"
+            + peer_fails(words, answers)
+            * " (scikit-learn fails unless its kernel is repaired)"
         )
 
 
@@ -138,7 +149,7 @@ def lines(small: bool) -> Iterator[str]:
         yield from mrf_lines(100, [20], 2)
         yield from table_lines(10, 10)
         return
-    games = [(45, 20), (45, 200), (400, 20), (1400, 20), (1400, 200), (400, 5000)]
+    games = [(45, 20), (45, 200), (1400, 20), (1400, 200), (400, 5000)]
     yield from gpr_lines(games, 0.3)
     yield from mrf_lines(1400, [5, 20, 200, 5000], 40)
     yield from mrf_lines(5000, [200], 10)

@@ -47,6 +47,12 @@ def test_visits_without_dates_are_as_far_apart_as_their_ages():
     assert second.at_s - first.at_s == pytest.approx(6 * MONTH_S)
 
 
+def test_a_checklist_without_dates_is_not_decades_before_the_same_childs_games():
+    tables = b"child,age_months,cat\nAda,50,1\n", b"child,word,score,time\nAda,dog,1,2024-01-31\n"
+    (child,) = read_answers(tables)
+    assert [each.at_s for each in child.evidence] == [1706659200, 1706659200]
+
+
 def test_the_products_own_export_gives_back_its_evidence():
     (child,) = read_answers(
         b"child,word,score,kind,choices,just_heard,other_word,by_adult,phones,phoneme_scores,heard\n"

@@ -81,9 +81,9 @@ def test_a_model_that_gives_no_probabilities_is_caught():
         wordracer.predict(b"child,cat\nAda,1\n", ["cat"], Broken())
 
 
-def test_an_option_that_no_chosen_model_takes_is_refused(school):
-    with pytest.raises(WordRacerError, match="takes no population"):
-        wordracer.predict(school, ["cat"], "mrf", population=b"")
+def test_an_option_that_a_model_does_not_take_is_pointed_out(school, caplog):
+    wordracer.predict(school, ["cat"], "frequency", population=b"")
+    assert "frequency takes no population" in caplog.text
     with pytest.raises(WordRacerError, match="takes similarity"):
         wordracer.evaluate_students(school, ["mrf"], similarity=b"")
 
@@ -123,20 +123,9 @@ def test_no_model_is_fitted_on_a_child_it_is_tested_on_or_judged_on_a_word_it_sa
 
 
 def test_the_command_prints_figures_and_saves_tables_and_plots(school, tmp_path):
-    options = [
-        "--model",
-        "mrf,frequency",
-        "--model",
-        "product",
-        "--seen",
-        "5",
-        "--children",
-        "6",
-        "--json",
-        "--out",
-    ]
+    options = ["--model=mrf,frequency", "--model=product", "--seen=5", "--children=6", "--json"]
     done = CliRunner().invoke(
-        app, ["evaluate", "students", str(school), *options, str(tmp_path / "o")]
+        app, ["evaluate", "students", str(school), *options, "--out", str(tmp_path / "o")]
     )
     assert [row["model"] for row in json.loads(done.stdout)] == [
         *("mrf", "frequency", "product", "best of mrf, frequency", "best of all")

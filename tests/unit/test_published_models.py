@@ -135,6 +135,11 @@ def test_word_gpr_stays_sane_once_a_long_list_has_broken_its_kernel():
     assert belief.mean == pytest.approx(0.8, abs=0.15)
 
 
+def test_word_gpr_refuses_a_job_that_would_exhaust_memory():
+    with pytest.raises(WordRacerError, match="too many for a Gaussian process"):
+        belief_after("word-gpr", {f"w{n}": 1 for n in range(6000)}, ["cat"])
+
+
 def test_phoneme_gpr_survives_every_phoneme_under_a_similarity_that_is_no_kernel():
     matrix = np.random.default_rng(0).random((39, 39)).round(2)
     lines = [

@@ -61,7 +61,7 @@ def test_an_installed_package_adds_a_policy_by_entry_point(tmp_path, monkeypatch
     (tmp_path / "lab-1.dist-info").mkdir()
     (tmp_path / "lab-1.dist-info" / "METADATA").write_text("Name: lab\nVersion: 1\n")
     (tmp_path / "lab-1.dist-info" / "entry_points.txt").write_text(
-        "[wordracer.policies]\nours = wordracer.selection.published:WordLed\nbroken = no_such:Policy"
+        "[wordracer.policies]\nours = wordracer.selection.published:WordLed\nbroken = no:Policy"
     )
     monkeypatch.syspath_prepend(tmp_path)
     assert plans(policy="ours", seeds=1) == plans(seeds=1)

@@ -153,7 +153,8 @@ class _Trial:
 def first_answers(rows: Rows) -> Rows:
     """One child's first answer to each word asked, in order: later ones follow teaching."""
     rows = rows[tests_word(rows) & (rows["kind"] != KINDS.index("used"))]
-    return rows.take(np.sort(np.unique(rows["word"], return_index=True)[1]))
+    firsts: Rows = rows[np.sort(np.unique(rows["word"], return_index=True)[1])]
+    return firsts
 
 
 def chances_of(belief: Belief, rows: Rows) -> Floats:

@@ -4,7 +4,7 @@ import logging
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -56,6 +56,7 @@ class _Gathered:
         self.age = Parsed(cells.age_months)
         self._blocks = [np.empty(0, ROW)]
         self._ages: list[tuple[Floats, Floats]] = []
+        self._dated: list[bool] = [False]
         self._count = 0
 
     def _number_child(self, name: str) -> float:
@@ -67,8 +68,9 @@ class _Gathered:
             self._names.append(name)
         return number
 
-    def add(self, rows: Rows, children: Floats, ages: Floats) -> None:
+    def add(self, rows: Rows, children: Floats, ages: Floats, *, dated: bool) -> None:
         self._blocks.append(rows)
+        self._dated.append(dated)
         known = ~np.isnan(children + ages)
         self._ages.append((children[known].astype("f4"), ages[known].astype("f4")))
         self._count += len(rows)
@@ -80,12 +82,22 @@ class _Gathered:
     def answers(self) -> Answers:
         if not self._children:
             raise WordRacerError("No child is named. Give a table with a row for each child.")
+        self._prefer_dates()
         rows, self._blocks = np.concatenate(self._blocks), []
         ages = np.full(len(self._children), np.nan)
         for children, months in self._ages:
             np.fmin.at(ages, children.astype(int), months.astype(float))
         rows = _in_order(rows, len(ages))
         return Answers(tuple(self._names), ages, tuple(self._words), rows, tuple(self.sounds))
+
+    def _prefer_dates(self) -> None:
+        """A time worked out from an age would lie decades before a real date of the same child."""
+        has_dates = np.zeros(len(self._names), bool)
+        for rows in compress(self._blocks, self._dated):
+            has_dates[rows["child"]] = True
+        for rows, dated in zip(self._blocks, self._dated, strict=True):
+            if not dated:
+                rows["at_s"][has_dates[rows["child"]]] = np.nan
 
 
 def _in_order(rows: Rows, children: int) -> Rows:
@@ -152,7 +164,7 @@ def _read_long(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
         rows["at_s"] = ages * MONTH_S
         rows = rows if asked.all() else rows[asked]
         times.note(block, asked, rows)
-        gathered.add(rows, children, ages)
+        gathered.add(rows, children, ages, dated="time" in table)
     times.fill_in()
 
 
@@ -176,7 +188,7 @@ def _read_wide(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
         rows = np.zeros(len(visit), ROW)
         rows["child"], rows["word"], rows["score"] = children[visit], words[column], scores[asked]
         rows["at_s"] = ages[visit] * MONTH_S  # So that a child's visits keep their distance.
-        gathered.add(rows, children, ages)
+        gathered.add(rows, children, ages, dated=False)
 
 
 def _sort_columns(first: Block, child_at: int) -> tuple[list[int], list[int]]:

@@ -41,4 +41,4 @@ def incoming(own: Floats, ends: NDArray[np.intp], agreement: ArrayLike) -> Float
         before, received = received, np.bincount(receivers, messages.ravel(), len(own))
         if np.abs(received - before).max(initial=0) < TOLERANCE:
             break
-    return 2.0 * received
+    return np.asarray(2 * received, float)

@@ -19,12 +19,12 @@ _MOST_CACHED_NUMBERS = 2_000_000
 
 def _nearest(scores: Mapping[str, float], words: Sequence[str], distances: Distances) -> Floats:
     """The mean score of the answered words that tie for nearest."""
-    if not scores:
-        return np.full(len(words), PRIOR)
-    table = np.array(list(map(distances, scores)))
-    nearest = (table == table.min(axis=0)) & np.isfinite(table)
-    ties = nearest.sum(axis=0)
-    totals = np.array(list(scores.values())) @ nearest
+    least, ties, totals = np.full(len(words), 1e9), np.zeros(len(words)), np.zeros(len(words))
+    for word, score in scores.items():
+        apart = distances(word)
+        stays, counts = apart >= least, apart <= least
+        ties, totals = ties * stays + counts, totals * stays + counts * score
+        least = np.minimum(least, apart)
     return np.where(ties > 0, totals / np.maximum(ties, 1), PRIOR)
 
 

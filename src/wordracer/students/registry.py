@@ -1,9 +1,9 @@
 """The student models, by name. A package adds its own in the entry points `wordracer.models`."""
 
 import inspect
+import logging
 from typing import TYPE_CHECKING, Any
 
-from wordracer.errors import WordRacerError
 from wordracer.plugins import load_plugin
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ MODELS = {
     "gpr-bkt": "wordracer.students.gpr_bkt:GprBkt",
 }
 
+log = logging.getLogger(__name__)
+
 
 def options_of(name: str) -> set[str]:
     """The options that this model takes."""
@@ -34,10 +36,8 @@ def options_of(name: str) -> set[str]:
 def load_model(name: str = DEFAULT_MODEL, **options: Any) -> "StudentModel[Any]":
     """Options are `population`, `similarity` and `graph_words`; one that is None is left out."""
     given = {option: value for option, value in options.items() if value is not None}
-    if unused := sorted(given.keys() - options_of(name)):
-        raise WordRacerError(
-            f"The model {name} takes no {unused[0].replace('_', '-')}. "
-            "Leave it out, or choose another model."
-        )
+    for option in sorted(given.keys() - options_of(name)):
+        log.warning("The model %s takes no %s, so it is not used.", name, option.replace("_", "-"))
+        del given[option]
     model: StudentModel[Any] = load_plugin("wordracer.models", name, MODELS)(**given)
     return model

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordracer.errors import WordRacerError
 from wordracer.lexicon.pronunciations import normal_spelling
 from wordracer.lexicon.similarity import phoneme_similarity
 from wordracer.students.evidence import Evidence
@@ -15,6 +16,8 @@ from wordracer.students.model import Belief, Floats
 from wordracer.students.tally import Tally, TallyModel, count_in, shows_knowledge
 from wordracer.students.word_kernel import PRIOR_VARIANCE, WordKernel
 from wordracer.tables.read import Source
+
+MAX_PAIRS = 25_000_000  # Of an answered word with any word: 200 MB.
 
 
 def word_score(evidence: Evidence) -> float:
@@ -70,6 +73,11 @@ class WordGpr(TallyModel):
         return solved.posterior.mean[solved.wanted], solved.posterior.variance[solved.wanted]
 
     def _solve(self, state: Tally, words: tuple[str, ...]) -> _Solved:
+        if len(state) * (len(state) + len(words)) > MAX_PAIRS:
+            raise WordRacerError(
+                f"{len(state):,} different words answered and {len(words):,} to predict are too "
+                "many for a Gaussian process. Give fewer, or choose the adaptive model."
+            )
         kernel, wanted = self._kernel(words)
         answered, column = list(state), kernel.column
         rows = kernel.rows(answered)
