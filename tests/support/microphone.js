@@ -28,6 +28,16 @@ function plugMicrophone({ rate, hiss, echo }) {
     }
   };
 
+  window.loudestHeard = 0;
+  window.AudioWorkletNode = class extends AudioWorkletNode {
+    constructor(...given) {
+      super(...given);
+      this.port.addEventListener("message", ({ data }) => {
+        loudestHeard = Math.max(loudestHeard, Math.sqrt(data.power));
+      });
+    }
+  };
+
   AudioNode.prototype.connect = function (to, ...rest) {
     const audible = to instanceof AudioDestinationNode && !(this instanceof AudioWorkletNode);
     if (audible) connect.call(this, this.context.echo);
@@ -36,6 +46,16 @@ function plugMicrophone({ rate, hiss, echo }) {
 
   navigator.mediaDevices.getUserMedia = async () =>
     air.context.createMediaStreamDestination().stream;
+
+  window.letAudioRun = (seconds) =>
+    new Promise((onended) => {
+      const silence = Object.assign(new ConstantSourceNode(air.context, { offset: 0 }), { onended });
+      silence.connect(air);
+      silence.start();
+      silence.stop(air.context.currentTime + seconds);
+    });
+
+  window.freezeAudio = () => air.context.suspend();
 
   window.playIntoMicrophone = (encoded, loop) => {
     const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));

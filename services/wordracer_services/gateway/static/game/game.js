@@ -84,7 +84,8 @@ export class Game {
     if (!attempt) return;
     const tapped = attempt.lead_counts && this.#tapAtS !== null;
     const tapS = tapped ? this.#tapAtS : this.#microphone.nowS;
-    this.#microphone.record(this.#connection, attempt.number, tapS, tapped ? this.#pictureAtS : tapS);
+    const earliestS = tapped ? this.#pictureAtS : tapS;
+    this.#microphone.record(this.#connection, attempt.number, tapS, earliestS);
   }
 
   #loadAhead({ card, next = [] }) {

@@ -13,11 +13,11 @@ export const buzzer = scene.querySelector(".buzzer");
 const GUEST = { name: "", picture: "/assets/avatars/fox.svg" };
 const CAPTIONS = {
   planning: "Get ready…",
-  asking: "Tap your button, then say the word",
+  asking: "Tap, then say the word",
   rung: "Wait for the robot…",
   listening: "Listening…",
   showing: "The robot’s turn",
-  paused: "An adult has paused the game",
+  paused: "Paused",
 };
 let cardShown = null;
 
@@ -73,7 +73,7 @@ export function showState(state) {
   });
   buzzer.setAttribute("aria-disabled", phase !== "asking");
   if (phase !== "listening") showLevel(0);
-  say(verdict ? verdictCaption(state) : (CAPTIONS[phase] ?? finishCaption(state)), verdict?.outcome);
+  say(captionOf(state), verdict?.outcome);
   showPoints(state);
   actOut(state);
 }
@@ -94,14 +94,12 @@ function celebrate(points) {
   throwConfetti(90);
 }
 
-function verdictCaption({ result, cue, card }) {
+function captionOf({ phase, result, cue, card, points }) {
+  if (phase === "finished") return points.robot > points.child ? "What a good race!" : "You won!";
+  if (phase !== "verdict") return CAPTIONS[phase];
   if (result.point) return "You got it!";
   if (result.outcome !== "unscored") return "Good try!";
   return cue?.intention === "try_again" ? "Say it again, please" : `The word is “${card.word}”`;
-}
-
-function finishCaption({ points }) {
-  return points.robot > points.child ? "What a good race!" : "You won!";
 }
 
 function say(caption, outcome) {

@@ -40,6 +40,7 @@ export function onLongPress(button, act) {
   };
   button.style.setProperty("--hold", `${HOLD_MS}ms`);
   button.addEventListener("pointerdown", hold);
+  button.addEventListener("mousedown", (event) => event.preventDefault()); // Space still rings.
   button.addEventListener("keydown", ({ key, repeat }) => KEYS.includes(key) && !repeat && hold());
   for (const type of ["pointerup", "pointercancel", "pointerleave", "keyup", "blur"]) {
     button.addEventListener(type, letGo);
