@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from wordracer_services.contracts import speech_pb2 as wordracer__services_dot_contracts_dot_speech__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'wordracer_services/contracts/game.proto\x12\x1cwordracer_services.contracts\x1a)wordracer_services/contracts/speech.proto\"\xd2\x02\n\x0bPlayerActed\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x42\n\x06joined\x18\x02 \x01(\x0b\x32\x30.wordracer_services.contracts.PlayerActed.JoinedH\x00\x12\x13\n\tleft_seat\x18\x03 \x01(\rH\x00\x12\x17\n\rrang_in_round\x18\x04 \x01(\rH\x00\x12\x16\n\x0c\x66inished_cue\x18\x05 \x01(\rH\x00\x12H\n\tcommanded\x18\x06 \x01(\x0b\x32\x33.wordracer_services.contracts.PlayerActed.CommandedH\x00\x1a(\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08robot_id\x18\x02 \x01(\t\x1a*\n\tCommanded\x12\x0f\n\x07\x63ommand\x18\x01 \x01(\t\x12\x0c\n\x04\x61t_s\x18\x02 \x01(\x01\x42\x08\n\x06\x61\x63tion\"\xa3\x01\n\x0bGameChanged\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x11\n\tview_json\x18\x03 \x01(\t\x12\r\n\x05round\x18\x04 \x01(\r\x12\r\n\x05phase\x18\x05 \x01(\t\x12\x36\n\x07\x61ttempt\x18\x06 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0c\n\x04over\x18\x07 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'wordracer_services/contracts/game.proto\x12\x1cwordracer_services.contracts\x1a)wordracer_services/contracts/speech.proto\"\xba\x03\n\x0bPlayerActed\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x42\n\x06joined\x18\x02 \x01(\x0b\x32\x30.wordracer_services.contracts.PlayerActed.JoinedH\x00\x12\x13\n\tleft_seat\x18\x03 \x01(\rH\x00\x12\x17\n\rrang_in_round\x18\x04 \x01(\rH\x00\x12\x16\n\x0c\x66inished_cue\x18\x05 \x01(\rH\x00\x12H\n\tcommanded\x18\x06 \x01(\x0b\x32\x33.wordracer_services.contracts.PlayerActed.CommandedH\x00\x12@\n\x05\x63hose\x18\x07 \x01(\x0b\x32/.wordracer_services.contracts.PlayerActed.ChoseH\x00\x1a(\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08robot_id\x18\x02 \x01(\t\x1a*\n\tCommanded\x12\x0f\n\x07\x63ommand\x18\x01 \x01(\t\x12\x0c\n\x04\x61t_s\x18\x02 \x01(\x01\x1a$\n\x05\x43hose\x12\r\n\x05round\x18\x01 \x01(\r\x12\x0c\n\x04word\x18\x02 \x01(\tB\x08\n\x06\x61\x63tion\"\xa3\x01\n\x0bGameChanged\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x11\n\tview_json\x18\x03 \x01(\t\x12\r\n\x05round\x18\x04 \x01(\r\x12\r\n\x05phase\x18\x05 \x01(\t\x12\x36\n\x07\x61ttempt\x18\x06 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0c\n\x04over\x18\x07 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,11 +33,13 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'wordracer_services.contract
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PLAYERACTED']._serialized_start=117
-  _globals['_PLAYERACTED']._serialized_end=455
-  _globals['_PLAYERACTED_JOINED']._serialized_start=361
-  _globals['_PLAYERACTED_JOINED']._serialized_end=401
-  _globals['_PLAYERACTED_COMMANDED']._serialized_start=403
-  _globals['_PLAYERACTED_COMMANDED']._serialized_end=445
-  _globals['_GAMECHANGED']._serialized_start=458
-  _globals['_GAMECHANGED']._serialized_end=621
+  _globals['_PLAYERACTED']._serialized_end=559
+  _globals['_PLAYERACTED_JOINED']._serialized_start=427
+  _globals['_PLAYERACTED_JOINED']._serialized_end=467
+  _globals['_PLAYERACTED_COMMANDED']._serialized_start=469
+  _globals['_PLAYERACTED_COMMANDED']._serialized_end=511
+  _globals['_PLAYERACTED_CHOSE']._serialized_start=513
+  _globals['_PLAYERACTED_CHOSE']._serialized_end=549
+  _globals['_GAMECHANGED']._serialized_start=562
+  _globals['_GAMECHANGED']._serialized_end=725
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class PlayerActed(_message.Message):
-    __slots__ = ("game_id", "joined", "left_seat", "rang_in_round", "finished_cue", "commanded")
+    __slots__ = ("game_id", "joined", "left_seat", "rang_in_round", "finished_cue", "commanded", "chose")
     class Joined(_message.Message):
         __slots__ = ("seat", "robot_id")
         SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -22,19 +22,28 @@ class PlayerActed(_message.Message):
         command: str
         at_s: float
         def __init__(self, command: _Optional[str] = ..., at_s: _Optional[float] = ...) -> None: ...
+    class Chose(_message.Message):
+        __slots__ = ("round", "word")
+        ROUND_FIELD_NUMBER: _ClassVar[int]
+        WORD_FIELD_NUMBER: _ClassVar[int]
+        round: int
+        word: str
+        def __init__(self, round: _Optional[int] = ..., word: _Optional[str] = ...) -> None: ...
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     JOINED_FIELD_NUMBER: _ClassVar[int]
     LEFT_SEAT_FIELD_NUMBER: _ClassVar[int]
     RANG_IN_ROUND_FIELD_NUMBER: _ClassVar[int]
     FINISHED_CUE_FIELD_NUMBER: _ClassVar[int]
     COMMANDED_FIELD_NUMBER: _ClassVar[int]
+    CHOSE_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     joined: PlayerActed.Joined
     left_seat: int
     rang_in_round: int
     finished_cue: int
     commanded: PlayerActed.Commanded
-    def __init__(self, game_id: _Optional[str] = ..., joined: _Optional[_Union[PlayerActed.Joined, _Mapping]] = ..., left_seat: _Optional[int] = ..., rang_in_round: _Optional[int] = ..., finished_cue: _Optional[int] = ..., commanded: _Optional[_Union[PlayerActed.Commanded, _Mapping]] = ...) -> None: ...
+    chose: PlayerActed.Chose
+    def __init__(self, game_id: _Optional[str] = ..., joined: _Optional[_Union[PlayerActed.Joined, _Mapping]] = ..., left_seat: _Optional[int] = ..., rang_in_round: _Optional[int] = ..., finished_cue: _Optional[int] = ..., commanded: _Optional[_Union[PlayerActed.Commanded, _Mapping]] = ..., chose: _Optional[_Union[PlayerActed.Chose, _Mapping]] = ...) -> None: ...
 
 class GameChanged(_message.Message):
     __slots__ = ("version", "seat", "view_json", "round", "phase", "attempt", "over")

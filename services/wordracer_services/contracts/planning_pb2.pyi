@@ -68,7 +68,7 @@ class BeliefUpdated(_message.Message):
     def __init__(self, wanted: _Optional[_Union[RoundWanted, _Mapping]] = ..., belief: _Optional[_Union[Belief, _Mapping]] = ..., evidence_count: _Optional[int] = ...) -> None: ...
 
 class RoundPlanned(_message.Message):
-    __slots__ = ("game_id", "round", "word", "robot_rings", "reason", "runners_up", "evidence_count")
+    __slots__ = ("game_id", "round", "word", "robot_rings", "reason", "runners_up", "evidence_count", "enough")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     ROUND_FIELD_NUMBER: _ClassVar[int]
     WORD_FIELD_NUMBER: _ClassVar[int]
@@ -76,6 +76,7 @@ class RoundPlanned(_message.Message):
     REASON_FIELD_NUMBER: _ClassVar[int]
     RUNNERS_UP_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    ENOUGH_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     round: int
     word: str
@@ -83,7 +84,8 @@ class RoundPlanned(_message.Message):
     reason: str
     runners_up: _containers.RepeatedScalarFieldContainer[str]
     evidence_count: int
-    def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., word: _Optional[str] = ..., robot_rings: _Optional[bool] = ..., reason: _Optional[str] = ..., runners_up: _Optional[_Iterable[str]] = ..., evidence_count: _Optional[int] = ...) -> None: ...
+    enough: bool
+    def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., word: _Optional[str] = ..., robot_rings: _Optional[bool] = ..., reason: _Optional[str] = ..., runners_up: _Optional[_Iterable[str]] = ..., evidence_count: _Optional[int] = ..., enough: _Optional[bool] = ...) -> None: ...
 
 class BeliefWanted(_message.Message):
     __slots__ = ("child_id", "model", "words")

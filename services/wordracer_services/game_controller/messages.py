@@ -20,6 +20,8 @@ def player_event(acted: game_pb2.PlayerActed) -> events.Event:
             return events.Left(acted.left_seat)
         case "rang_in_round":
             return events.Rang(acted.rang_in_round)
+        case "chose":
+            return events.Chose(acted.chose.round, acted.chose.word)
         case "finished_cue":
             return events.CuePlayed(acted.finished_cue, "screen")
         case "commanded":
@@ -40,7 +42,9 @@ def score_event(scored: speech_pb2.UtteranceScored) -> events.Event:
 
 
 def plan_event(planned: planning_pb2.RoundPlanned) -> events.Event:
-    plan = Plan(planned.word, planned.robot_rings, planned.reason, tuple(planned.runners_up))
+    plan = Plan(
+        planned.word, planned.robot_rings, planned.reason, tuple(planned.runners_up), planned.enough
+    )
     return events.Planned(planned.round, plan, planned.evidence_count)
 
 

@@ -48,6 +48,12 @@ class Ring(BaseModel):
     round: Number
 
 
+class Choose(BaseModel):
+    type: Literal["choose"]
+    round: Number
+    word: str = Field(max_length=200)
+
+
 class CueDone(BaseModel):
     type: Literal["cue_done"]
     cue: Number
@@ -61,8 +67,8 @@ class Listen(BaseModel):
     lead_samples: Number = 0
 
 
-_MESSAGE = TypeAdapter[Ring | CueDone | Listen](
-    Annotated[Ring | CueDone | Listen, Field(discriminator="type")]
+_MESSAGE = TypeAdapter[Ring | Choose | CueDone | Listen](
+    Annotated[Ring | Choose | CueDone | Listen, Field(discriminator="type")]
 )
 
 
@@ -198,11 +204,13 @@ class Seat:
     async def _refuse(self, why: bytes) -> None:
         await self._socket.close(code=WSCloseCode.POLICY_VIOLATION, message=why)
 
-    async def _obey(self, message: Ring | CueDone | Listen) -> None:
+    async def _obey(self, message: Ring | Choose | CueDone | Listen) -> None:
         match message:
             case Ring() if (ring := (message.round, self._latest.phase)) != self._last_ring:
                 self._last_ring = ring  # Drumming on the button is one ring.
                 await self._act(rang_in_round=message.round)
+            case Choose():
+                await self._act(chose=PlayerActed.Chose(round=message.round, word=message.word))
             case CueDone():
                 await self._act(finished_cue=message.cue)
             case Listen() if self._attempt.number < message.attempt == self._latest.attempt.number:

@@ -118,6 +118,8 @@ def _record(connection: sa.Connection, game_id: str, child_id: str, game: Game) 
                     "player": played.player,
                     "turn": turn,
                     "outcomes": " ".join(result.outcome for result in played.results),
+                    "choices": "|".join(played.choices),
+                    "chosen": played.chosen,
                     "began_at_s": played.began_at_s,
                     "reaction_s": played.reaction_s,
                     "ended_at_s": at_s,

@@ -38,7 +38,7 @@ def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
     result = Result(scored.attempt, verdict.outcome, verdict.point)
     game.round = replace(game.current, results=(*game.current.results, result))
     game.phase = "verdict"
-    correction: tuple[Intention, ...] = ("say_word",) if game.rules.corrects else ()
+    correction: tuple[Intention, ...] = ("say_word",) if game.teaches(game.card.word) else ()
 
     if verdict.outcome == "unscored":
         if len(game.current.results) <= game.rules.retries:
@@ -70,11 +70,8 @@ def _evidence(game: Game, said: WordScore, other_word: bool, now_s: float) -> Ev
     sounds = tuple(Sound(each.phoneme, each.score, each.heard) for each in said.phonemes)
     word = card.word_said(tuple(sound.phoneme for sound in sounds))
     just_heard = any(
-        played.word == word and (played.turn == "shown" or _corrected(game, played.turn))
+        played.turn == "shown" or (played.turn != "right" and game.teaches(word))
         for played in game.played[-ECHO_ROUNDS:]
+        if played.word == word
     )
     return Evidence(word, score=said.score, sounds=sounds, just_heard=just_heard, at_s=now_s)
-
-
-def _corrected(game: Game, turn: str) -> bool:
-    return game.rules.corrects and turn != "right"

@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from wordracer.game.events import Player
-from wordracer.game.intentions import Intention
-from wordracer.game.state import Cue, Game
+from wordracer.game.state import Cue, Game, Line
 
 HEARTBEAT_S = 1.2  # A real robot that is silent for this long has failed.
 CUE_LIMIT_S = 8.0
 GREETING_LIMIT_S = 15.0
-SILENT: frozenset[Intention] = frozenset({"look_at_tablet", "idle"})
+SILENT: frozenset[Line] = frozenset({"look_at_tablet", "idle"})
 
 
-def play(game: Game, now_s: float, *intentions: Intention) -> None:
+def play(game: Game, now_s: float, *intentions: Line) -> None:
     """Start the first of these in place of any cue that is playing, and queue the rest."""
     player = game.current.player
     if player == "screen":  # The on-screen robot looks about without being told.
@@ -38,7 +37,7 @@ def robot_is_speaking(game: Game) -> bool:
     return game.cue is not None and game.cue.by == "robot" and game.cue.intention not in SILENT
 
 
-def _start(game: Game, now_s: float, intention: Intention, by: Player) -> None:
+def _start(game: Game, now_s: float, intention: Line, by: Player) -> None:
     game.cues += 1
     limit_s = now_s + (GREETING_LIMIT_S if intention == "greet" else CUE_LIMIT_S)
     word = game.current.word if intention == "say_word" else ""

@@ -17,6 +17,7 @@ class Card:
     alternatives: tuple[ExpectedWord, ...] = ()  # Fair names for the same picture.
     picture: str | None = None  # Addresses, which only the tablet reads.
     voice: str | None = None
+    probe: bool = False  # Asked but never taught, to see whether a sound carries over.
 
     @property
     def expected(self) -> ExpectedWord:

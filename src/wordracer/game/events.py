@@ -29,6 +29,12 @@ class Rang:
 
 
 @dataclass(frozen=True)
+class Chose:
+    round: int
+    word: str
+
+
+@dataclass(frozen=True)
 class Commanded:
     command: Command
     at_s: float  # When the adult gave it.
@@ -63,4 +69,4 @@ class TimePassed:
     pass
 
 
-Event = Joined | Left | Rang | Commanded | Planned | Scored | CuePlayed | TimePassed
+Event = Joined | Left | Rang | Chose | Commanded | Planned | Scored | CuePlayed | TimePassed

@@ -45,7 +45,7 @@ def move(game: Game, now_s: float) -> None:
         return
 
     game.phase = "showing"
-    if rings or game.rules.corrects:
+    if rings or game.teaches(game.current.word):
         game.robot_points += 1
         rounds.end(game, "shown", now_s)
         cues.play(game, now_s, "ring_in", "say_word")

@@ -1,11 +1,14 @@
 """How rounds begin and end, and how a game pauses and finishes: the same in every activity."""
 
 from dataclasses import replace
+from functools import lru_cache
+from random import Random
 
 from wordracer.game import cues
 from wordracer.game.events import Planned, Player
-from wordracer.game.intentions import Intention
 from wordracer.game.state import Game, Round, RoundEnded
+from wordracer.lexicon.curriculum import curriculum
+from wordracer.lexicon.distractors import distractors
 from wordracer.selection.plan import Plan, PlayedRound, Turn
 
 PLAN_WAIT_S = 1.0
@@ -16,7 +19,7 @@ PAUSE_LIMIT_S = 600.0
 
 def advance(game: Game, now_s: float) -> None:
     """Go on to whatever follows an ended round."""
-    if game.last_round:
+    if game.last_round or (game.upcoming and game.upcoming.plan.enough):
         finish(game, now_s)
     elif game.untouched_rounds >= UNTOUCHED_ROUNDS:
         pause(game, now_s)
@@ -28,16 +31,33 @@ def advance(game: Game, now_s: float) -> None:
 
 
 def begin(game: Game, planned: Planned, now_s: float) -> None:
-    game.round, game.upcoming = Round(planned, now_s, now_s), None
+    game.round, game.upcoming = Round(planned, now_s, now_s, choices=choices(game, planned)), None
     ask(game, now_s)
 
 
+def choices(game: Game, planned: Planned) -> tuple[str, ...]:
+    """The four pictures of a picture check's round. Other activities have none."""
+    if game.rules.activity != "check":
+        return ()
+    word, seed = planned.plan.word, 0 if game.rules.scripted else game.seed
+    return _laid_out(word, seed)
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(word: str, seed: int) -> tuple[str, ...]:
+    pictures = [word, *distractors(word, curriculum(), seed)]
+    Random(f"{seed} {word}").shuffle(pictures)
+    return tuple(pictures)
+
+
 def ask(game: Game, now_s: float) -> None:
-    player: Player = "robot" if game.robot_id else "screen"
+    player: Player = "robot" if game.robot_id and game.rules.has_rival else "screen"
     game.round = replace(game.current, asked_at_s=now_s, prompted=False, player=player)
     game.phase = "asking"
-    opening: Intention = "look_at_tablet" if game.cues else "greet"
-    cues.play(game, now_s, opening)
+    if game.current.choices:
+        cues.play(game, now_s, "find")
+    else:
+        cues.play(game, now_s, "look_at_tablet" if game.cues else "greet")
 
 
 def end(game: Game, turn: Turn, now_s: float) -> None:
@@ -78,7 +98,8 @@ def stand_in(game: Game) -> Planned:
 
 def pause(game: Game, now_s: float) -> None:
     _stop_clock(game, now_s)
-    game.phase, game.deadline_s = "paused", now_s + PAUSE_LIMIT_S
+    waits = game.rules.scripted and not game.rules.has_rival  # A list can be finished another day.
+    game.phase, game.deadline_s = "paused", None if waits else now_s + PAUSE_LIMIT_S
 
 
 def resume(game: Game, now_s: float) -> None:

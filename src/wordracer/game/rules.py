@@ -1,11 +1,11 @@
 """The settings of a game, fixed when it starts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wordracer.scoring.verdict import Leniency
 
-Activity = Literal["race"]
+Activity = Literal["race", "practice", "solo", "check"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,26 @@ class Rules:
     robot_delay_s: float | None = None  # None: as long as this child needs.
     robot_failure_pauses: bool = False
     gives_evidence: bool = True
+    replays: bool = False  # Whether the tablet offers to play the child's last attempt back.
+
+    @property
+    def has_rival(self) -> bool:
+        return self.activity in ("race", "practice")
 
 
 GUEST_RACE = Rules(max_rounds=10, scripted=True, robot_rounds=(3, 6, 8), gives_evidence=False)
+# Played on PRACTICE_WORDS, as in the paper.
+PRACTICE = Rules(
+    "practice", None, max_rounds=7, scripted=True, robot_rounds=(4, 5, 7), gives_evidence=False
+)
+PICTURE_CHECK = Rules("check", None, max_rounds=20, policy="picture-check", corrects=False)
+
+
+def solo(trials: int) -> Rules:
+    """The deck's words in turn, from its start again if there are more trials than words."""
+    return Rules("solo", None, max_rounds=trials, scripted=True)
+
+
+def fixed_form(questions: int) -> Rules:
+    """A picture check of the deck in order, which shows every child the same pictures."""
+    return replace(PICTURE_CHECK, max_rounds=questions, scripted=True)

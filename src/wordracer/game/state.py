@@ -11,6 +11,7 @@ from wordracer.scoring.verdict import Outcome
 from wordracer.selection.plan import PlayedRound, Turn
 from wordracer.students.evidence import Evidence
 
+Line = Intention | Literal["find"]  # Only the screen asks for a picture to be found.
 Phase = Literal[
     "paused",
     "planning",  # The next word has not been chosen yet.
@@ -26,7 +27,7 @@ Phase = Literal[
 @dataclass(frozen=True)
 class Cue:
     id: int
-    intention: Intention
+    intention: Line
     word: str
     by: Player
     limit_s: float  # However long a robot keeps talking, play goes on at this time.
@@ -48,6 +49,8 @@ class Round:
     prompted: bool = False
     reaction_s: float | None = None
     results: tuple[Result, ...] = ()
+    choices: tuple[str, ...] = ()  # The pictures of a picture check, as they are laid out.
+    chosen: str | None = None
 
     @property
     def number(self) -> int:
@@ -107,7 +110,7 @@ class Game:
     untouched_rounds: int = 0
 
     cue: Cue | None = None
-    queued: tuple[Intention, ...] = ()
+    queued: tuple[Line, ...] = ()
     cues: int = 0
     attempts: int = 0
     lead_counts: bool = True  # Whether what was said just before the tap is part of the attempt.
@@ -134,6 +137,10 @@ class Game:
     def is_over(self) -> bool:
         """Finished, and the robot has said its last."""
         return self.phase == "finished" and self.cue is None
+
+    def teaches(self, word: str) -> bool:
+        """Whether the robot says this word when the child has missed or left it."""
+        return self.rules.corrects and not self.deck[word].probe
 
     def played_s(self, now_s: float) -> float:
         stopped = self.phase in ("paused", "finished")

@@ -3,8 +3,9 @@
 from copy import copy
 from dataclasses import replace
 
-from wordracer.game import attempts, cues, race, rounds
+from wordracer.game import attempts, cues, picture_check, race, rounds, solo
 from wordracer.game.events import (
+    Chose,
     Commanded,
     CuePlayed,
     Event,
@@ -26,7 +27,7 @@ def step(before: Game, event: Event, now_s: float) -> Game:
     untouched = copy(game)
     _apply(game, event, now_s)
     if game.phase == "asking" and not game.cue and not _was_waiting(before, game):
-        game.deadline_s = now_s + race.wait_s(game)
+        game.deadline_s = now_s + (race if game.rules.has_rival else solo).wait_s(game)
     if vars(game) == vars(untouched):
         return before
     game.version += 1
@@ -60,8 +61,11 @@ def _apply(game: Game, event: Event, now_s: float) -> None:
             _obey(game, event, now_s)
         case Rang(number) if game.round and number == game.round.number:
             game.untouched_rounds = 0  # A tap that the robot beat still shows a child is there.
-            if game.phase == "asking":
+            if game.phase == "asking" and not game.round.choices:
                 attempts.ring(game, now_s)
+        case Chose(number, word) if game.round and number == game.round.number:
+            if word in game.round.choices and picture_check.may_choose(game):
+                picture_check.choose(game, word, now_s)
         case Scored() if game.phase == "listening" and event.attempt == game.attempts:
             attempts.give_verdict(game, event, now_s)
         case Planned() if event.round == wanted_round(game) and event.plan.word in game.deck:
@@ -130,7 +134,7 @@ def _deadline_passed(game: Game, now_s: float) -> None:
     if game.cue:
         _cue_failed(game, now_s)
     elif game.phase == "asking":
-        race.move(game, now_s)
+        (race if game.rules.has_rival else solo).move(game, now_s)
     elif game.phase == "listening":
         attempts.give_verdict(game, Scored(game.attempts, Score(None)), now_s)
     elif game.phase == "planning":

@@ -29,6 +29,7 @@ class PictureCheckPolicy:
             robot_rings=False,
             reason="This word's answer tells the most about what the child understands.",
             runners_up=tuple(belief.words[at] for at in shortlist if at != word),
+            enough=sure_enough(belief, situation),
         )
 
 

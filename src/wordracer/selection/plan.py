@@ -29,6 +29,7 @@ class Plan:
     robot_rings: bool
     reason: str  # One sentence for a teacher.
     runners_up: tuple[str, ...] = ()  # Asked if the next plan is late.
+    enough: bool = False  # Nothing more needs asking, so the game ends instead.
 
 
 class Policy(Protocol):

@@ -8,6 +8,7 @@ POLICIES = {
     "adaptive": "wordracer.selection.adaptive:AdaptivePolicy",
     "word-led": "wordracer.selection.published:WordLed",
     "phoneme-led": "wordracer.selection.published:PhonemeLed",
+    "picture-check": "wordracer.selection.picture_check:PictureCheckPolicy",
 }
 
 

@@ -50,6 +50,8 @@ rounds = Table(
     Column("player", Text, nullable=False),
     Column("turn", Text, nullable=False),
     Column("outcomes", Text, nullable=False),  # Of each attempt, with spaces between.
+    Column("choices", Text, nullable=False),  # A picture check's, with "|" between.
+    Column("chosen", Text),
     Column("began_at_s", Double, nullable=False),
     Column("reaction_s", Double),
     Column("ended_at_s", Double, nullable=False),

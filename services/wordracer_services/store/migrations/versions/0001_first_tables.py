@@ -236,6 +236,8 @@ def upgrade() -> None:
         sa.Column("player", sa.Text(), nullable=False),
         sa.Column("turn", sa.Text(), nullable=False),
         sa.Column("outcomes", sa.Text(), nullable=False),
+        sa.Column("choices", sa.Text(), nullable=False),
+        sa.Column("chosen", sa.Text(), nullable=True),
         sa.Column("began_at_s", sa.Double(), nullable=False),
         sa.Column("reaction_s", sa.Double(), nullable=True),
         sa.Column("ended_at_s", sa.Double(), nullable=False),
