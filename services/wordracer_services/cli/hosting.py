@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection
+import ssl
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from aiohttp import web
 
 from wordracer.errors import WordRacerError
+from wordracer_services.runtime import https
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache, MemoryCache
 from wordracer_services.runtime.health import Health
 from wordracer_services.runtime.local_bus import LocalBus
 from wordracer_services.runtime.settings import Settings
+from wordracer_services.runtime.tasks import Tasks
 
 if TYPE_CHECKING:
     from wordracer_services.store.database import Database
@@ -35,7 +38,9 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def host(settings: Settings, services: Collection[str]) -> AsyncIterator[int]:
+async def host(
+    settings: Settings, services: Collection[str], greet: Callable[[str], None] | None = None
+) -> AsyncIterator[int]:
     """Runs the services, and gives the port on which they answer."""
     needs = {need for name in services for need in NEEDS[name]}
     app, health = web.Application(), Health()
@@ -51,7 +56,13 @@ async def host(settings: Settings, services: Collection[str]) -> AsyncIterator[i
             module = import_module(f"wordracer_services.{name.replace('-', '_')}.service")
             running: AbstractAsyncContextManager[None] = module.run(*map(parts.get, NEEDS[name]))
             await stack.enter_async_context(running)
+        if "gateway" in services and https.is_wanted(settings):
+            app[https.HTTPS] = https.Https(settings)
         port = await _listen(stack, settings, app)
+        if greet and "gateway" in services:
+            from wordracer_services.cli.greeting import greeting
+
+            greet(await greeting(app, port))
         health.running = True
         log.info("ready", extra={"services": list(services), "port": port})
         try:
@@ -110,11 +121,27 @@ async def _listen(stack: AsyncExitStack, settings: Settings, app: web.Applicatio
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=3)
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
+    port = await _open_port(runner, settings.host, settings.port, "--port")
+    if secure := app.get(https.HTTPS):
+        wanted = settings.https_port
+        if wanted is None:
+            wanted = settings.port and settings.port + 443  # 8443 beside 8000.
+        secure.plain_port = port
+        secure.port = await _open_port(
+            runner, settings.host, wanted, "--https-port", secure.context
+        )
+        (await stack.enter_async_context(Tasks())).start(secure.watch())
+    return port
+
+
+async def _open_port(
+    runner: web.AppRunner, host: str, port: int, option: str, tls: ssl.SSLContext | None = None
+) -> int:
     try:
-        await web.TCPSite(runner, settings.host, settings.port, backlog=1024).start()
-    except OSError as error:
+        await web.TCPSite(runner, host, port, ssl_context=tls, backlog=1024).start()
+    except (OSError, OverflowError) as error:
         raise WordRacerError(
-            f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}. "
-            "Choose another with --host or --port."
+            f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}. "
+            f"Choose another with --host or {option}."
         ) from error
-    return int(runner.addresses[0][1])
+    return int(runner.addresses[-1][1])

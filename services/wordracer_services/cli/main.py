@@ -14,6 +14,7 @@ from wordracer_services.cli import (
     score,
     serve,
     simulate,
+    staff,
     words,
 )
 
@@ -26,6 +27,7 @@ app = typer.Typer(
 evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the student models.")
 app.add_typer(evaluate, name="evaluate")
 app.add_typer(robot.app, name="robot")
+app.add_typer(staff.app, name="staff")
 
 app.command()(serve.serve)
 app.command()(score.score)

@@ -4,6 +4,7 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,12 +12,13 @@ import typer
 
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.options import Models, option
+from wordracer_services.runtime.addresses import public_origin
 from wordracer_services.runtime.robot_pairing import RobotPairing
 from wordracer_services.runtime.settings import BENCH_ROBOT, Settings
 
 DATA_DIR = Path(typer.get_app_dir("wordracer"))
 
-Host = Annotated[str, option("host", "The address to listen on.")]
+Host = Annotated[str, option("host", "The address to listen on; 0.0.0.0 lets tablets in.")]
 Port = Annotated[int, option("port", "The port to listen on; 0 is any.", min=0, max=65535)]
 DataDir = Annotated[Path, option("data-dir", "Where the embedded database is kept.")]
 Nats = Annotated[str | None, option("nats", "A NATS server with JetStream: nats://HOST:PORT.")]
@@ -26,6 +28,14 @@ Robot = Annotated[str, option("robot", "A robot's profile, such as jibo, or a TO
 RobotAddress = Annotated[str, option("robot-address", "The robot's own, such as ws://HOST:9090.")]
 RobotId = Annotated[str, option("robot-id", "For a bridge on NATS: the id on the Robots page.")]
 Gateway = Annotated[str, option("gateway", "For a paired bridge: the gateway's new address.")]
+PublicUrl = Annotated[str, option("public-url", "The https address of a proxy that ends TLS.")]
+HttpsPort = Annotated[
+    int | None,
+    option("https-port", "Without a proxy. The default is --port + 443.", min=0, max=65535),
+]
+Address = Annotated[str, option("address", "The host that tablets use, if not found by itself.")]
+Certificate = Annotated[Path | None, option("certificate", "The school's own, with its chain.")]
+Key = Annotated[Path | None, option("key", "That certificate's private key.")]
 LogLevel = Annotated[
     Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
 ]
@@ -38,6 +48,11 @@ def serve(
     nats: Nats = None,
     redis: Redis = None,
     database: Database = None,
+    public_url: PublicUrl = "",
+    https_port: HttpsPort = None,
+    address: Address = "",
+    certificate: Certificate = None,
+    key: Key = None,
     robot: Robot = "",
     robot_address: RobotAddress = "",
     models: Models = None,
@@ -45,6 +60,7 @@ def serve(
 ) -> None:
     """Run the whole game in one process."""
     settings = Settings(data_dir, host, port, nats, redis, database)
+    settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if robot or robot_address:
         settings = _with_robot(settings, robot, robot_address, BENCH_ROBOT)
     _run(settings, None, log_level)
@@ -58,6 +74,11 @@ def service(
     nats: Nats = None,
     redis: Redis = None,
     database: Database = None,
+    public_url: PublicUrl = "",
+    https_port: HttpsPort = None,
+    address: Address = "",
+    certificate: Certificate = None,
+    key: Key = None,
     robot: Robot = "",
     robot_address: RobotAddress = "",
     robot_id: RobotId = "",
@@ -67,6 +88,7 @@ def service(
 ) -> None:
     """Run one service alone, as any number of replicas."""
     settings = Settings(data_dir, host, port, nats, redis, database)
+    settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if name == "robot-bridge":
         if not (nats or robot_id):
             pairing = RobotPairing.load(data_dir)
@@ -83,6 +105,20 @@ def migrate(data_dir: DataDir = DATA_DIR, database: Database = None) -> None:
 
     schema.migrate(create_engine(Settings(data_dir, database=database).database_url))
     print(f"The database is at revision {schema.NEEDED}.")
+
+
+def _with_https(
+    settings: Settings,
+    public_url: str,
+    port: int | None,
+    address: str,
+    certificate: Path | None,
+    key: Path | None,
+) -> Settings:
+    if key and not certificate:
+        raise WordRacerError("--key goes with a certificate. Give --certificate too.")
+    settings = replace(settings, https_port=port, address=address, certificate=certificate, key=key)
+    return replace(settings, public_url=public_origin(public_url) if public_url else None)
 
 
 def _with_robot(settings: Settings, profile: str, address: str, robot_id: str) -> Settings:
@@ -109,9 +145,7 @@ def _run(settings: Settings, only: str | None, log_level: str) -> None:
 
     @asynccontextmanager
     async def running() -> AsyncIterator[None]:
-        async with host(settings, services) as port:
-            if "gateway" in services:
-                print(f"WordRacer is at http://{settings.host}:{port}/", flush=True)
+        async with host(settings, services, greet=partial(print, flush=True)):
             yield
 
     start_logging(log_level)

@@ -46,14 +46,19 @@ class Who(Flag):
 class Rule:
     who: Who
     max_bytes: int
+    needs_class: bool
 
 
 _RULES: dict[Handler, Rule] = {}
 
 
-def allow(who: Who, *, max_bytes: int = MAX_BODY_BYTES) -> Callable[[H], H]:
+def allow(
+    who: Who, *, max_bytes: int = MAX_BODY_BYTES, needs_class: bool = False
+) -> Callable[[H], H]:
+    """With `needs_class`, having been given the one child is not enough."""
+
     def declare(handler: H) -> H:
-        _RULES[handler] = Rule(who, max_bytes)
+        _RULES[handler] = Rule(who, max_bytes, needs_class)
         return handler
 
     return declare
@@ -90,6 +95,8 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     if changes or "Upgrade" in request.headers:
         forgery.check_origin(request)
     await _admit(request, rule.who)
+    if rule.needs_class and not request[callers.SUBJECT].reaches_class:
+        raise web.HTTPForbidden(text="Only the class's teachers can do that. Ask one of them.")
     if changes:
         if (request.content_length or 0) > rule.max_bytes:
             raise web.HTTPRequestEntityTooLarge(rule.max_bytes, request.content_length or 0)

@@ -32,7 +32,8 @@ def check_origin(request: web.Request) -> None:
         return
     if (origin or "").lower() != own_origin(request).lower():
         raise web.HTTPForbidden(
-            text=f"That request did not come from WordRacer's own pages. Use {own_origin(request)}."
+            text=f"That request did not come from WordRacer's pages at {own_origin(request)}. "
+            "Behind a proxy, start WordRacer with --public-url."
         )
 
 

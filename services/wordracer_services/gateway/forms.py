@@ -1,17 +1,28 @@
 """Reads a posted form."""
 
+import unicodedata
 from typing import Annotated, TypeVar, get_origin
 
 from aiohttp import web
-from pydantic import BaseModel, StringConstraints
+from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
+
+from wordracer.errors import WordRacerError
 
 Form = TypeVar("Form", bound=BaseModel)
 
-_PLAIN = r"^[^\x00-\x1f]*$"
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise WordRacerError("Leave out line breaks and other hidden characters")
+    return unicodedata.normalize("NFC", text)
+
+
 Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=_PLAIN)
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+    AfterValidator(_one_line),
 ]
-Id = Annotated[str, StringConstraints(max_length=64, pattern=_PLAIN)]
+Id = Annotated[str, StringConstraints(max_length=64), AfterValidator(_one_line)]
 
 
 async def read_form(request: web.Request, model: type[Form]) -> Form:
@@ -24,4 +35,11 @@ async def read_form(request: web.Request, model: type[Form]) -> Form:
             values[name] = given
         elif given:
             values[name] = given[0]
-    return model.model_validate(values)
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        label = str(first["loc"][0]).replace("_", " ").capitalize() if first["loc"] else "Form"
+        blank = first["type"] in ("missing", "string_too_short")
+        problem = "Fill this in" if blank else first["msg"].removeprefix("Value error, ")
+        raise WordRacerError(f"{label}: {problem.removesuffix('.')}.") from None

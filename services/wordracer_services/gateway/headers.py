@@ -1,5 +1,7 @@
 """What every response tells the browser about trust and caching."""
 
+import re
+
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -11,6 +13,7 @@ _POLICY = (
     "font-src 'self'; manifest-src 'self'; worker-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
+_ORIGIN = re.compile(r"[a-z]+://[\w.:-]+", re.ASCII)
 _ALWAYS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -19,13 +22,15 @@ _ALWAYS = {
 }
 
 
+def content_policy(also_connects_to: str) -> str:
+    return f"{_POLICY} {also_connects_to}" if _ORIGIN.fullmatch(also_connects_to) else _POLICY
+
+
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
     headers = response.headers
     headers.update(_ALWAYS)
-    policy = _POLICY
-    if response.content_type == "text/html":  # Older Safari's 'self' leaves out WebSockets.
-        policy += " ws" + own_origin(request).removeprefix("http")
-    headers.setdefault("Content-Security-Policy", policy)
+    sockets = "ws" + own_origin(request).removeprefix("http")  # Older Safari's 'self' has none.
+    headers.setdefault("Content-Security-Policy", content_policy(sockets))
     if response.status < 400 and request.path.startswith("/assets/"):
         headers.setdefault("Cache-Control", "max-age=86400")
     elif request.path.startswith("/static/"):  # Checked by ETag each time, so never stale.

@@ -1,22 +1,16 @@
 """Where a request came from, and whether it came safely."""
 
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import HttpVersion11, web
 
 from wordracer_services.gateway.parts import SETTINGS
+from wordracer_services.runtime.addresses import is_loopback
+from wordracer_services.runtime.https import HTTPS
 
 _PROXY_HEADERS = (
     "Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP",
 )  # fmt: skip
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 def is_forwarded(request: web.Request) -> bool:
@@ -29,7 +23,7 @@ def is_local(request: web.Request) -> bool:
     return (
         not request.app[SETTINGS].public_url
         and is_loopback(request.remote)
-        and is_loopback(_host_name(request))
+        and is_loopback(host_name(request))
         and not is_forwarded(request)
     )
 
@@ -42,7 +36,22 @@ def own_origin(request: web.Request) -> str:
     return request.app[SETTINGS].public_url or f"{request.scheme}://{request.host}"
 
 
-def _host_name(request: web.Request) -> str | None:
+def shareable_origin(request: web.Request, host: str | None = None) -> str:
+    """For a link that another device will open."""
+    https = request.app.get(HTTPS)
+    if https and not request.app[SETTINGS].public_url:
+        return https.origin(host)
+    return own_origin(request)
+
+
+def source(request: web.Request) -> str:
+    """The client's address. Only the last entry of the header is the proxy's own word."""
+    passed_on = ",".join(request.headers.getall("X-Forwarded-For", [])).rpartition(",")[2].strip()
+    trusted = request.app[SETTINGS].public_url and passed_on.isascii()
+    return passed_on[:64] if trusted and passed_on else request.remote or ""
+
+
+def host_name(request: web.Request) -> str | None:
     try:
         return urlsplit(f"//{request.host}").hostname
     except ValueError:

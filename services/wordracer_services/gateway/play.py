@@ -1,7 +1,6 @@
 """The tablet's pages, and the calls with which they start a game."""
 
 import time
-from datetime import date, timedelta
 
 import sqlalchemy as sa
 from aiohttp import web
@@ -16,6 +15,7 @@ from wordracer_services.gateway.callers import tablet_of
 from wordracer_services.gateway.forms import Id
 from wordracer_services.gateway.pages import page
 from wordracer_services.gateway.parts import DATABASE
+from wordracer_services.gateway.school.joining import hand_to_children
 from wordracer_services.store import children, classes, games, turns
 
 MAX_GUEST_WORDS = 100
@@ -50,6 +50,7 @@ async def start_guest_game(request: web.Request) -> web.Response:
 @routes.get("/play")
 @allow(Who.TABLET)
 async def tablet_page(request: web.Request) -> web.Response:
+    await hand_to_children(request)
     return page(request, "play.html", guest_words=None)
 
 
@@ -57,7 +58,7 @@ async def tablet_page(request: web.Request) -> web.Response:
 @allow(Who.TABLET)
 async def list_children(request: web.Request) -> web.Response:
     database, class_id = request.app[DATABASE], tablet_of(request).class_id
-    played = await database.read(turns.played_since, class_id, start_of_week_s())
+    played = await database.read(turns.played_this_week, class_id, time.time())
     listed = [
         {
             "id": child.id,
@@ -80,12 +81,6 @@ async def start_game(request: web.Request) -> web.Response:
     if not game_id:
         raise web.HTTPNotFound(text="There is no such child in this class.")
     return web.json_response({"id": game_id}, status=201)
-
-
-def start_of_week_s() -> float:
-    """Monday, by the server's clock."""
-    today = date.today()
-    return time.mktime((today - timedelta(days=today.weekday())).timetuple())
 
 
 def _open_game(connection: sa.Connection, class_id: str, child_id: str, now_s: float) -> str | None:

@@ -13,11 +13,13 @@ from wordracer_services.gateway import (
     game_socket,
     headers,
     parts,
+    plain_http,
     play,
     robot_pairing,
     robot_socket,
     robot_states,
     robots,
+    school,
     scoring,
 )
 from wordracer_services.gateway.errors import explain_errors
@@ -27,6 +29,7 @@ from wordracer_services.runtime.settings import Settings
 from wordracer_services.store.database import Database
 
 ROUTES = (
+    school.routes,
     play.routes,
     game_socket.routes,
     robots.routes,
@@ -47,7 +50,8 @@ async def run(
     app[parts.SOCKETS] = set()
     app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
     app[robot_pairing.TRIES] = robot_pairing.new_allowance()
-    app.middlewares.extend((access.size_body, headers.send_cookies, explain_errors, access.guard))
+    app.middlewares.extend((access.size_body, headers.send_cookies, explain_errors))
+    app.middlewares.extend((plain_http.insist_on_https, access.guard))
     app.on_response_prepare.append(headers.add_headers)
     for routes in ROUTES:
         app.add_routes(routes)

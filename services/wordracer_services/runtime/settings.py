@@ -23,6 +23,11 @@ class Settings:
     robot_id: str = ""
     robot_pairing: RobotPairing | None = None
     public_url: str | None = None  # The origin at which a proxy, which ends TLS, offers the pages.
+    # HTTPS without a proxy: its port, the host that tablets use, and the school's certificate.
+    https_port: int | None = None
+    address: str = ""
+    certificate: Path | None = None
+    key: Path | None = None
 
     @property
     def database_url(self) -> str:

@@ -67,6 +67,16 @@ def of_class(connection: sa.Connection, class_id: str) -> list[Child]:
     return matching(connection, children.c.class_id == class_id)
 
 
+def change(connection: sa.Connection, child: Child, **values: object) -> None:
+    if values.get("birth_month", child.birth_month) != child.birth_month:
+        values["revision"] = children.c.revision + 1
+    if (class_id := str(values.get("class_id", child.class_id))) != child.class_id:
+        used = pictures_in(connection, class_id)
+        if used[child.picture]:
+            values["picture"] = take_picture(used)
+    connection.execute(children.update().where(children.c.id == child.id).values(values))
+
+
 def pictures_in(connection: sa.Connection, class_id: str) -> Counter[str]:
     used = sa.select(children.c.picture).where(children.c.class_id == class_id)
     return Counter(connection.scalars(used))

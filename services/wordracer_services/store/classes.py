@@ -5,8 +5,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from wordracer.errors import WordRacerError
 from wordracer_services.store.tables.base import new_id
-from wordracer_services.store.tables.people import classes
+from wordracer_services.store.tables.people import children, classes
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,14 @@ def matching(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> li
 
 def change(connection: sa.Connection, class_id: str, **values: Any) -> None:
     connection.execute(classes.update().where(classes.c.id == class_id).values(values))
+
+
+def sizes(connection: sa.Connection) -> dict[str, int]:
+    counting = sa.select(children.c.class_id, sa.func.count()).group_by(children.c.class_id)
+    return dict(connection.execute(counting).tuples().all())
+
+
+def remove(connection: sa.Connection, class_id: str) -> None:
+    if connection.scalar(sa.select(sa.exists().where(children.c.class_id == class_id))):
+        raise WordRacerError("This class still has children. Move or erase them first.")
+    connection.execute(classes.delete().where(classes.c.id == class_id))

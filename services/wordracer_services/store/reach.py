@@ -5,9 +5,9 @@ An administrator reaches all, a rater none, and a teacher their classes and thei
 
 import sqlalchemy as sa
 
-from wordracer_services.store import children, classes
+from wordracer_services.store import children, classes, staff
 from wordracer_services.store.staff import Member
-from wordracer_services.store.tables import people
+from wordracer_services.store.tables import access, people
 from wordracer_services.store.tables.access import caseloads, teaching
 
 
@@ -43,6 +43,23 @@ def school_class(
 def child(connection: sa.Connection, member: Member, child_id: str) -> children.Child | None:
     wanted = (people.children.c.id == child_id) & child_condition(member)
     return next(iter(children.matching(connection, wanted)), None)
+
+
+def teachers_of(connection: sa.Connection, class_id: str) -> list[Member]:
+    given = sa.select(teaching.c.staff_id).filter_by(class_id=class_id)
+    return staff.matching(connection, access.staff.c.id.in_(given))
+
+
+def therapists_of(connection: sa.Connection, child_id: str) -> list[Member]:
+    given = sa.select(caseloads.c.staff_id).filter_by(child_id=child_id)
+    return staff.matching(connection, access.staff.c.id.in_(given))
+
+
+def start_class(connection: sa.Connection, member: Member, name: str, now_s: float) -> str:
+    class_id = classes.add(connection, name, now_s)
+    if member.role == "teacher":
+        give_class(connection, member.id, class_id)
+    return class_id
 
 
 def give_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:

@@ -12,6 +12,11 @@ from wordracer_services.store.tables.access import staff
 from wordracer_services.store.tables.base import new_id
 
 Role = Literal["administrator", "teacher", "rater"]
+ROLES: dict[Role, str] = {
+    "teacher": "Teacher or therapist",
+    "rater": "Rater",
+    "administrator": "Administrator",
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,10 @@ def named(connection: sa.Connection, username: str) -> Member | None:
 
 def everyone(connection: sa.Connection) -> list[Member]:
     return matching(connection, sa.true())
+
+
+def teachers(connection: sa.Connection) -> list[Member]:
+    return matching(connection, staff.c.role == "teacher")
 
 
 def holder(

@@ -41,3 +41,22 @@ def holder(connection: sa.Connection, secret: str) -> Tablet | None:
 def of_class(connection: sa.Connection, class_id: str) -> list[Tablet]:
     listed = _TABLETS.filter_by(class_id=class_id).order_by(tablets.c.joined_at_s)
     return [Tablet(*row) for row in connection.execute(listed)]
+
+
+def change(connection: sa.Connection, class_id: str, tablet_id: str, **values: object) -> None:
+    connection.execute(tablets.update().filter_by(id=tablet_id, class_id=class_id).values(values))
+
+
+def revoke(connection: sa.Connection, class_id: str, tablet_id: str) -> None:
+    """The class's codes go too, or the tablet could join again from its history."""
+    connection.execute(tablets.delete().filter_by(id=tablet_id, class_id=class_id))
+    passes.revoke(connection, kind="join", class_id=class_id)
+
+
+def join(connection: sa.Connection, class_id: str, held: str | None, now_s: float) -> str:
+    """A device that joins its class again stays one tablet. One of another class leaves that."""
+    if held and (tablet := holder(connection, held)):
+        if tablet.class_id == class_id:
+            return held
+        connection.execute(tablets.delete().filter_by(id=tablet.id))
+    return add(connection, class_id, now_s)

@@ -1,5 +1,8 @@
 """Whose turn it is, and by which rules they play."""
 
+import time
+from datetime import date, timedelta
+
 import sqlalchemy as sa
 
 from wordracer.game.rules import Rules
@@ -7,7 +10,7 @@ from wordracer.scoring.verdict import Leniency
 from wordracer_services.store.children import Child
 from wordracer_services.store.classes import SchoolClass
 from wordracer_services.store.tables.people import children
-from wordracer_services.store.tables.play import games, rounds
+from wordracer_services.store.tables.play import evidence, games
 
 _CLASS_PLAYING = sa.select(children.c.class_id).join(games).where(games.c.id == sa.bindparam("id"))
 
@@ -23,12 +26,15 @@ def rules_for(child: Child, school_class: SchoolClass, now_s: float) -> Rules:
     )
 
 
-def played_since(connection: sa.Connection, class_id: str, since_s: float) -> set[str]:
-    """The children who finished a round. Opening a game and walking away is not a turn."""
+def played_this_week(connection: sa.Connection, class_id: str, now_s: float) -> set[str]:
+    """Those who answered something since Monday. Opening a game and walking away is no turn."""
+    today = date.fromtimestamp(now_s)
+    monday_s = time.mktime((today - timedelta(days=today.weekday())).timetuple())
     played = sa.exists().where(
         games.c.child_id == children.c.id,
-        games.c.started_at_s >= since_s,
-        rounds.c.game_id == games.c.id,
+        games.c.started_at_s >= monday_s,
+        evidence.c.game_id == games.c.id,
+        evidence.c.outcome.is_not(None),
     )
     return set(
         connection.scalars(sa.select(children.c.id).filter_by(class_id=class_id).where(played))
