@@ -46,7 +46,7 @@ def change(connection: sa.Connection, class_id: str, **values: Any) -> None:
 
 def sizes(connection: sa.Connection) -> dict[str, int]:
     counting = sa.select(children.c.class_id, sa.func.count()).group_by(children.c.class_id)
-    return dict(connection.execute(counting).tuples().all())
+    return dict(connection.execute(counting).all())
 
 
 def remove(connection: sa.Connection, class_id: str) -> None:
