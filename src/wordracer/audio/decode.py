@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -35,7 +36,7 @@ def decode(source: str | os.PathLike[str] | bytes, max_s: float = MAX_S) -> Samp
         raise _unreadable(getattr(error, "strerror", None) or str(error)) from error
     if not len(samples) or not np.isfinite(samples).all():
         raise _unreadable("it holds no valid samples")
-    if len(samples) / RATE < declared_s - _PADDING_S or _is_cut_wav(data):
+    if len(samples) / RATE < declared_s - _PADDING_S or _is_cut(data):
         raise _unreadable("it is cut short")
     return samples
 
@@ -46,7 +47,7 @@ def _read(path: Path, max_s: float) -> bytes:
         if len(data) == 1 << 20:  # Only a long file is worth a buffer of the limit's size.
             data += file.read(MAX_BYTES)
     if len(data) > MAX_BYTES:
-        raise too_long(max_s)
+        raise _too_long(max_s)
     return data
 
 
@@ -63,7 +64,7 @@ def _decode(data: bytes, max_s: float) -> tuple[Samples, float]:
         for frame in container.decode(stream):
             seconds += frame.samples / frame.sample_rate
             if seconds > max_s + _PADDING_S:
-                raise too_long(max_s)
+                raise _too_long(max_s)
             frames += resampler.resample(frame)
         # The length of MP3 and raw AAC is often only a guess from the bit rate.
         exact = container.format.name not in ("mp3", "aac") and len(container.streams) == 1
@@ -71,13 +72,18 @@ def _decode(data: bytes, max_s: float) -> tuple[Samples, float]:
         return joined(frames + resampler.resample(None)), declared_s
 
 
-def _is_cut_wav(data: bytes) -> bool:
-    """FFmpeg reads a cut WAV without complaint. One written to a pipe declares 2 GB or more."""
-    declared = int.from_bytes(data[4:8], "little")
-    return data[:4] == b"RIFF" and len(data) + 64 < declared < 0x7FFF0000
+def _is_cut(data: bytes) -> bool:
+    """FFmpeg reads a WAV, Ogg or MP3 without complaint though its own headers promise more."""
+    if data.startswith(b"RIFF"):  # One written to a pipe declares 2 GB or more.
+        return len(data) + 64 < int.from_bytes(data[4:8], "little") < 0x7FFF0000
+    if data.startswith(b"OggS"):
+        page = data[data.rfind(b"OggS\0") :]
+        return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+    xing = re.search(rb"\0{9}(?:Xing|Info)\0\0\0\x0f.{4}(.{4})", data[:4096], re.DOTALL)
+    return xing is not None and len(data) < 0.95 * int.from_bytes(xing[1])
 
 
-def too_long(max_s: float) -> AudioError:
+def _too_long(max_s: float) -> AudioError:
     return AudioError("too_long", f"The recording is over {max_s:g} s long. Cut it into parts.")
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Plot
 
+from wordracer.evaluation.metrics import calibration_bins
 from wordracer.evaluation.scoring_figures import EVERYONE, Figure, Measure, Tally
 from wordracer.evaluation.students_results import without_nan
 from wordracer.tables.write import write_csv
@@ -33,16 +33,15 @@ def save(tally: Tally, figures: list[Figure], folder: Path) -> None:
 
 def _agreement(axes: Axes, tally: Tally, measure: Measure) -> None:
     truths, scores = tally.columns(measure)
-    counts = axes.hist2d(truths, scores, 11, [(-0.05, 1.05)] * 2, norm="log", cmap="Blues")[3]
+    counts = axes.hist2d(truths, scores, 11, range=[(-0.05, 1.05)] * 2, norm="log", cmap="Blues")[3]
     axes.figure.colorbar(counts, label="Cases")
     axes.set(xlabel="Raters", ylabel="Scorer")
 
 
 def _calibration(axes: Axes, tally: Tally, measure: Measure) -> None:
-    truths, scores = tally.columns(measure)
-    tenths = (scores * 10).astype(int).clip(0, 9)
-    bins = [tenths == tenth for tenth in np.unique(tenths)]
-    axes.plot([scores[b].mean() for b in bins], [truths[b].mean() for b in bins], "o-")
+    bins = calibration_bins(*tally.columns(measure))
+    counts, truths, scores = bins[:, bins[0] > 0]
+    axes.plot(scores / counts, truths / counts, "o-")
     axes.set(xlabel="Scorer's mean in each tenth", ylabel="Raters' mean")
 
 

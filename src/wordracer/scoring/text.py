@@ -12,7 +12,7 @@ from wordracer.scoring.result import ExpectedWord
 # Each is well over what fits in the longest recording.
 MAX_CHARACTERS, MAX_WORDS, MAX_WORD_PHONEMES = 5000, 200, 60
 
-_TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th)?(?!\w)|[^\W_]+(?:['-][^\W_]+)*")
+_TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:st|nd|rd|th)?(?!-?\w)|[^\W_]+(?:['-][^\W_]+)*")
 _ONES = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"

@@ -71,8 +71,9 @@ def judge(score: Score, leniency: Leniency) -> Verdict:
     if any(word.other_word for word in score.words):
         return Verdict("other_word", False)
     errors = [error for word in score.words for error in word_errors(word)]
+    wrong = sum(not is_right(sound.score) for word in score.words for sound in word.phonemes)
     forgiven = (
-        bool(errors)
+        0 < len(errors) >= wrong  # A scorer may find a sound wrong without naming another.
         and not leniency.strict
         and not any(word.sound_added for word in score.words)
         and all(_is_forgiven(error, leniency) for error in errors)
