@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from wordracer.lexicon.pronunciations import normal_spelling
 from wordracer.students.evidence import Evidence
@@ -72,8 +71,10 @@ class SimpleModel(TallyModel):
     """The quickest way to write a model: subclass this, and give it `chances`."""
 
     @abstractmethod
-    def chances(self, scores: Mapping[str, float], words: Sequence[str]) -> ArrayLike:
+    def chances(self, scores: Mapping[str, float], words: Sequence[str]) -> Iterable[float]:
         """The chance of each of `words`, from the child's mean score on each word answered."""
 
     def believe(self, state: Tally, words: Sequence[str], now_s: float = 0.0) -> Belief:
-        return yes_or_no(words, np.asarray(self.chances(mean_scores(state), words), float))
+        chances = self.chances(mean_scores(state), words)
+        listed = chances if isinstance(chances, np.ndarray) else list(chances)
+        return yes_or_no(words, np.asarray(listed, float))
