@@ -2,9 +2,11 @@
 
 import multiprocessing
 import resource
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import median
 
@@ -85,6 +87,7 @@ def _fit(children: int, size: int) -> tuple[float, float]:
         np.savetxt(table, cells, "%d", ",", header=",".join(header), comments="")
         del margins, known, cells
         began = time.process_time()
-        fit([table], Path(folder, "population.json"))
+        with redirect_stdout(sys.stderr):
+            fit([table], Path(folder, "population.json"))
         took_s = time.process_time() - began
     return took_s, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -31,7 +31,7 @@ def checklists(children):
 
 
 def test_training_makes_a_wide_prior_in_which_adults_words_are_hard():
-    population = shipped_prior(checklists(40), common_words=1500)
+    population = shipped_prior(checklists(40))
     model = Adaptive(population.to_bytes())
     bunny, nevertheless = model.believe(model.start(), ["bunny", "nevertheless"]).mean
     assert bunny > nevertheless + 0.1

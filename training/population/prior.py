@@ -24,14 +24,15 @@ from wordracer.students.model import Floats
 
 # The players are older than Wordbank's toddlers by an unknown amount, and some are new to English.
 ABILITY_MEAN, ABILITY_SD = 1.3, 1.6
+COMMON_WORDS = 20_000
 EASE_PER_LOG_ODDS = 2.0  # Where agreement with the curriculum's levels stops rising.
 UNLISTED_DOUBT_FACTOR = 2.5  # A word off the checklist may be unlike any that was fitted.
 
 
-def shipped_prior(answers: Answers, common_words: int = 20_000) -> Population:
+def shipped_prior(answers: Answers) -> Population:
     population = fit_population(answers)
     weights = population.weights.copy()
-    weights[:, 0] += EASE_PER_LOG_ODDS * earliness(population.words, common_words)
+    weights[:, 0] += EASE_PER_LOG_ODDS * earliness(population.words)
     slope, intercept = _scale_by_levels(replace(population, weights=weights))
     weights[:, 0] *= slope
     weights[0, 0] += intercept / CONSTANT
@@ -43,13 +44,13 @@ def shipped_prior(answers: Answers, common_words: int = 20_000) -> Population:
     )
 
 
-def earliness(listed: Sequence[str], common_words: int) -> Floats:
+def earliness(listed: Sequence[str]) -> Floats:
     """Weights for the log odds that a word would be on the checklist.
 
     A checklist holds only early words, so a regression on it alone takes "mortgage" for one.
     """
     early = {*listed, *map(lemma, listed)}
-    later = [word for word in commonest(common_words) if lemma(word) == word and word not in early]
+    later = [word for word in commonest(COMMON_WORDS) if lemma(word) == word and word not in early]
     inputs = features([*listed, *later])
     classifier = LogisticRegression(C=0.1, class_weight="balanced", max_iter=500)
     return classifier.fit(inputs, np.arange(len(inputs)) < len(listed)).coef_[0]
