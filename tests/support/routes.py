@@ -41,6 +41,7 @@ EXPECTED = {
     "POST /password/{secret}": EVERYONE,
     "GET /setup": EVERYONE,
     "GET /setup/wordracer.crt": EVERYONE,
+    "GET /join": EVERYONE,
     "GET /join/{secret}": EVERYONE,
     "POST /join/{secret}": EVERYONE,
     "GET /ws/check": EVERYONE,

@@ -41,6 +41,12 @@ async def authority_certificate(request: web.Request) -> web.Response:
     return web.Response(body=https.authority.pem, content_type="application/x-x509-ca-cert")
 
 
+@routes.get("/join")
+@allow(Who.ANYONE)
+async def how_to_join(request: web.Request) -> web.Response:
+    return page(request, "school/how_to_join.html")
+
+
 @routes.get("/join/{secret}")
 @allow(Who.ANYONE)
 async def join_page(request: web.Request) -> web.Response:
