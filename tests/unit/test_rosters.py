@@ -62,7 +62,7 @@ def test_names_on_one_line_are_told_apart_by_commas():
 def test_only_id_name_class_and_birth_month_are_taken_from_a_table():
     text = (
         "School_id,Student_id,Last_name,First_name,Homeroom,DOB,Password,Race\n"
-        "9,0041,Lee,Ada,K1,03/14/2021,hunter2,X\n9,0042,Roy,Ben,K1,04/05/2021,hunter2,X\n"
+        "9,0041,Lee,Ada,K1,03/14/2021,hunter2,X\n9,0042.0,Roy,Ben,K1,04/05/2021,hunter2,X\n"
     )
     assert from_csv(text) == [
         Pupil("Ada Lee", "0041", "K1", "2021-03"),

@@ -18,6 +18,7 @@ MAX_AGE_YEARS = 25
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_WHOLE = re.compile(r"^(\d+)[.,]0+$")  # An id that a program took for a measurement.
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
 
@@ -85,7 +86,7 @@ def _pupil(cells: dict[Field, str], month_of: Callable[[str], str], row: int) ->
         raise WordRacerError("There is no name. Add one, or delete the row.")
     if max(len(name), len(cells["id"]), len(cells["class"])) > MAX_LENGTH:
         raise WordRacerError(f"A name, class or ID is over {MAX_LENGTH} characters. Shorten it.")
-    school_id = None if is_missing(cells["id"]) else cells["id"]
+    school_id = None if is_missing(cells["id"]) else _WHOLE.sub(r"\1", cells["id"])
     born = None if is_missing(cells["birth"]) else month_of(cells["birth"])
     return Pupil(name, school_id, cells["class"], born, row)
 

@@ -5,8 +5,8 @@ match would give one child another's record. Otherwise the second Ada of a class
 second Ada of the class.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
@@ -35,42 +35,34 @@ class Step:
     was: Enrolled | None = None
 
 
+@dataclass(frozen=True)
+class Rule:
+    """Pairs pupils who have an id, or those who have none, with children of the same key."""
+
+    has_id: bool
+    takes_child: Callable[[Enrolled], bool]
+    key: Callable[[Pupil], Hashable]
+    fits: Callable[[Pupil, Pupil], bool] = lambda pupil, known: True
+
+
 def match(pupils: Sequence[Pupil], enrolled: Sequence[Enrolled]) -> list[Step]:
     """One step for each pupil, in order."""
     steps = {place: Step("repeat", pupils[place]) for place in _repeats(pupils)}
-    by_id, by_name = defaultdict(list), defaultdict(list)
-    for child in enrolled:
-        if child.pupil.school_id:
-            by_id[_id_key(child.pupil)].append(child)
-        if child.in_listed_class:
-            by_name[_class_key(child.pupil), name_key(child.pupil.name)].append(child)
-    taken: set[str] = set()
-
-    def pair(place: int, candidates: list[Enrolled]) -> None:
-        if child := next((each for each in candidates if each.id not in taken), None):
-            taken.add(child.id)
-            steps[place] = _step(pupils[place], child)
-
-    def unpaired() -> list[tuple[int, Pupil]]:
-        return [(place, pupil) for place, pupil in enumerate(pupils) if place not in steps]
-
-    listed = {(_class_key(pupil), name_key(pupil.name)) for pupil in pupils}
-    for place, pupil in unpaired():
-        classmates = [each for each in by_id[_id_key(pupil)] if _in_class_of(pupil, each)]
-        for child in classmates:
-            _check_same_child(pupil, child.pupil, listed)
-        pair(place, classmates)
-    for place, pupil in unpaired():
-        pair(place, [each for each in by_id[_id_key(pupil)] if _is_namesake(pupil, each.pupil)])
-    for same_birth in (True, False):
-        for place, pupil in unpaired():
-            namesakes = [
-                each
-                for each in by_name[_class_key(pupil), name_key(pupil.name)]
-                if not (pupil.school_id and each.pupil.school_id)
-                and (each.pupil.birth_month == pupil.birth_month or not same_birth)
-            ]
-            pair(place, namesakes)
+    free = {child.id: child for child in enrolled}
+    listed = {_in_class_by_name(pupil) for pupil in pupils}
+    for rule in _RULES:
+        waiting: dict[Hashable, deque[Enrolled]] = defaultdict(deque)
+        for child in free.values():
+            if rule.takes_child(child):
+                waiting[rule.key(child.pupil)].append(child)
+        for place, pupil in enumerate(pupils):
+            if place in steps or bool(pupil.school_id) != rule.has_id:
+                continue
+            queue = waiting[rule.key(pupil)]
+            if found := next((each for each in queue if rule.fits(pupil, each.pupil)), None):
+                _check_same_child(pupil, found.pupil, listed)
+                queue.remove(free.pop(found.id))
+                steps[place] = _step(pupil, found)
     return [steps.get(place) or Step("new", pupil) for place, pupil in enumerate(pupils)]
 
 
@@ -81,13 +73,13 @@ def _repeats(pupils: Sequence[Pupil]) -> list[int]:
     named: dict[tuple[str, str], Pupil] = {}
     for place, pupil in enumerate(pupils):
         if pupil.school_id:
-            first = in_class.setdefault((_id_key(pupil), _class_key(pupil)), pupil)
+            first = in_class.setdefault(_in_class_by_id(pupil), pupil)
             if name_key(first.name) != name_key(pupil.name):
                 raise WordRacerError(
                     f"Rows {first.row} and {pupil.row} give the ID {pupil.school_id} to different "
                     "children. Correct one, or leave the ID column out."
                 )
-            first = named.setdefault((_id_key(pupil), name_key(pupil.name)), pupil)
+            first = named.setdefault(_by_id_and_name(pupil), pupil)
             if first is not pupil and _is_namesake(first, pupil):
                 repeats.append(place)
     return repeats
@@ -95,12 +87,14 @@ def _repeats(pupils: Sequence[Pupil]) -> list[int]:
 
 def _check_same_child(pupil: Pupil, known: Pupil, listed: set[tuple[str, str]]) -> None:
     new, old = name_key(pupil.name), name_key(known.name)
+    if new == old:
+        return
     respelled = (
         set(new.split()) <= set(old.split())
         or new.split()[0] == old.split()[0]
         or SequenceMatcher(None, new, old).ratio() >= SAME_SPELLING
     )
-    if new != old and (not respelled or (_class_key(known), old) in listed):
+    if not respelled or _in_class_by_name(known) in listed:
         raise WordRacerError(
             f"Row {pupil.row} gives the ID {pupil.school_id} to {pupil.name}, but here it belongs "
             f"to {known.name}. Correct the list, rename the child, or leave the ID column out."
@@ -137,3 +131,38 @@ def _class_key(pupil: Pupil) -> str:
 def _id_key(pupil: Pupil) -> str:
     """A spreadsheet drops leading zeros."""
     return (pupil.school_id.casefold().lstrip("0") or "0") if pupil.school_id else ""
+
+
+def _in_class_by_id(pupil: Pupil) -> tuple[str, str]:
+    return _class_key(pupil), _id_key(pupil)
+
+
+def _in_class_by_name(pupil: Pupil) -> tuple[str, str]:
+    return _class_key(pupil), name_key(pupil.name)
+
+
+def _in_class_by_name_and_birth(pupil: Pupil) -> Hashable:
+    return _in_class_by_name(pupil), pupil.birth_month
+
+
+def _by_id_and_name(pupil: Pupil) -> tuple[str, str]:
+    return _id_key(pupil), name_key(pupil.name)
+
+
+def _is_listed(child: Enrolled) -> bool:
+    return child.in_listed_class
+
+
+def _lacks_id(child: Enrolled) -> bool:
+    return child.in_listed_class and not child.pupil.school_id
+
+
+# The surest first.
+_RULES = (
+    Rule(True, _is_listed, _in_class_by_id),
+    Rule(True, lambda child: True, _by_id_and_name, _is_namesake),
+    Rule(True, _lacks_id, _in_class_by_name_and_birth),
+    Rule(False, _is_listed, _in_class_by_name_and_birth),
+    Rule(True, _lacks_id, _in_class_by_name),
+    Rule(False, _is_listed, _in_class_by_name),
+)
