@@ -6,6 +6,7 @@ import typer
 
 from wordracer.errors import WordRacerError
 from wordracer_services.cli import (
+    data,
     evaluate_scoring,
     evaluate_students,
     fit,
@@ -33,6 +34,9 @@ app.command()(serve.serve)
 app.command()(score.score)
 app.command()(serve.service)
 app.command()(serve.migrate)
+app.command()(data.export)
+app.command()(data.backup)
+app.command()(data.restore)
 app.command()(words.words)
 app.command()(fit.fit)
 app.command()(predict.predict)

@@ -42,6 +42,7 @@ UTTERANCE_SCORED = Work("work.utterance_scored", speech_pb2.UtteranceScored)
 ROUND_WANTED = Work("work.round_wanted", planning_pb2.RoundWanted)
 ROUND_PLANNED = Work("work.round_planned", planning_pb2.RoundPlanned)
 UTTERANCE_CAPTURED = Work("memory.utterance_captured", speech_pb2.UtteranceCaptured)
+UTTERANCE_KEPT = Work("memory.utterance_kept", speech_pb2.UtteranceCaptured)
 BELIEF_UPDATED = Work("memory.belief_updated", planning_pb2.BeliefUpdated)
 ROBOT_REPORTED = Work("memory.robot_reported", robot_pb2.RobotReported)
 

@@ -15,20 +15,22 @@ class ExpectedWord(_message.Message):
     def __init__(self, word: _Optional[str] = ..., pronunciations: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Attempt(_message.Message):
-    __slots__ = ("game_id", "number", "expected", "dialect", "scorer", "usual_level_db")
+    __slots__ = ("game_id", "number", "expected", "dialect", "scorer", "usual_level_db", "keep_audio")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     DIALECT_FIELD_NUMBER: _ClassVar[int]
     SCORER_FIELD_NUMBER: _ClassVar[int]
     USUAL_LEVEL_DB_FIELD_NUMBER: _ClassVar[int]
+    KEEP_AUDIO_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     number: int
     expected: ExpectedWord
     dialect: str
     scorer: str
     usual_level_db: float
-    def __init__(self, game_id: _Optional[str] = ..., number: _Optional[int] = ..., expected: _Optional[_Union[ExpectedWord, _Mapping]] = ..., dialect: _Optional[str] = ..., scorer: _Optional[str] = ..., usual_level_db: _Optional[float] = ...) -> None: ...
+    keep_audio: bool
+    def __init__(self, game_id: _Optional[str] = ..., number: _Optional[int] = ..., expected: _Optional[_Union[ExpectedWord, _Mapping]] = ..., dialect: _Optional[str] = ..., scorer: _Optional[str] = ..., usual_level_db: _Optional[float] = ..., keep_audio: _Optional[bool] = ...) -> None: ...
 
 class AttemptOpened(_message.Message):
     __slots__ = ("attempt", "rate_hz", "room_samples", "lead_samples")

@@ -13,6 +13,7 @@ from wordracer.game.events import Event, Scored, TimePassed
 from wordracer.game.state import Game, RoundEnded
 from wordracer_services.contracts import channels
 from wordracer_services.game_controller import messages
+from wordracer_services.game_controller.keeping import keeping_recordings
 from wordracer_services.runtime.bus import Bus, Subscription
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
@@ -37,6 +38,7 @@ async def run(bus: Bus, database: Database) -> AsyncIterator[None]:
             controller.take(channels.ROBOT_ACTED, messages.robot_event),
             controller.take(channels.UTTERANCE_SCORED, messages.score_event),
             controller.take(channels.ROUND_PLANNED, messages.plan_event),
+            keeping_recordings(bus, database),
         ):
             await stack.enter_async_context(subscription)
         yield

@@ -25,7 +25,7 @@ from wordracer_services.gateway.robot_claims import claimed_robot
 from wordracer_services.runtime.bus import Bus, BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
-from wordracer_services.store import games, turns
+from wordracer_services.store import consents, games, turns
 from wordracer_services.store.database import Database
 
 GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not reconnect.
@@ -224,6 +224,7 @@ class Seat:
             room_samples=listen.room_samples,
             lead_samples=listen.lead_samples,
         )
+        await self._apply_consent(opened.attempt)
         about = about_attempt(self._game_id, listen.attempt)
         try:
             await self._bus.request(channels.OPEN_ATTEMPT, opened, CLAIM_S)
@@ -234,6 +235,13 @@ class Seat:
         else:
             log.debug("opened", extra=about)
             self._frames = 0
+
+    async def _apply_consent(self, attempt: speech_pb2.Attempt) -> None:
+        """Read for each attempt, so that a withdrawal holds from the child's next word."""
+        given = await self._database.read(consents.of_player, self._game_id)
+        attempt.keep_audio = "audio" in given
+        if "outside" not in given:
+            attempt.scorer = "local"
 
     async def _pass_frame(self, pcm: bytes) -> None:
         if self._frames is not None and self._latest.attempt.number == self._attempt.number:

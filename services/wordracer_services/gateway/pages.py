@@ -55,8 +55,12 @@ def _day(at_s: float) -> str:
     return f"{then.day} {then:%b %Y}"
 
 
+def _clock(at_s: float) -> str:
+    return f"{datetime.fromtimestamp(at_s):%H:%M}"
+
+
 def _counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-templates.filters.update(day=_day, counted=_counted)
+templates.filters.update(day=_day, clock=_clock, counted=_counted)

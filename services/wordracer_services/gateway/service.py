@@ -15,6 +15,7 @@ from wordracer_services.gateway import (
     parts,
     plain_http,
     play,
+    privacy,
     robot_pairing,
     robot_socket,
     robot_states,
@@ -30,6 +31,7 @@ from wordracer_services.store.database import Database
 
 ROUTES = (
     school.routes,
+    privacy.routes,
     play.routes,
     game_socket.routes,
     robots.routes,

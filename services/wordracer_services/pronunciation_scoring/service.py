@@ -17,7 +17,10 @@ from wordracer_services.contracts.scores import pack_score, unpack_expected, unp
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.logs import about_attempt
 
-SCORERS = {"local": "wordracer.scoring.local:load_scorer"}
+SCORERS = {
+    "local": "wordracer.scoring.local:load_scorer",
+    "speechace": "wordracer_services.pronunciation_scoring.speechace:load_speechace",
+}
 THREADS = min(os.cpu_count() or 1, 4)
 
 log = logging.getLogger(__name__)
@@ -49,6 +52,8 @@ async def run(bus: Bus) -> AsyncIterator[None]:
             level_db=captured.level_db,
         )
         await bus.publish(channels.UTTERANCE_SCORED, scored)
+        if attempt.keep_audio and score.HasField("score"):
+            await bus.publish(channels.UTTERANCE_KEPT, captured)
         log.debug("scored", extra=about_attempt(attempt.game_id, attempt.number))
 
     async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:

@@ -4,17 +4,15 @@ The key travels in the address, so no error or log line here may quote a request
 """
 
 import asyncio
-import io
 import json
 import logging
 import os
-import wave
 from typing import Any
 
 import aiohttp
-import numpy as np
 
-from wordracer.audio.resample import RATE, Samples
+from wordracer.audio.resample import Samples
+from wordracer.audio.wav import as_wav
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.phonemes import IPA, parse_phones
 from wordracer.scoring.dialects import Sound, sounds
@@ -45,7 +43,7 @@ class SpeechAce:
         """Blocks, so call it off the event loop. A failure is logged and has no `reason`."""
         text = " ".join(word.word for word in words)
         try:
-            status, reply = asyncio.run(self._post(text, _wav(samples)))
+            status, reply = asyncio.run(self._post(text, as_wav(samples)))
             if status == 200 and reply.get("status") == "success":
                 return _score(words, reply["text_score"]["word_score_list"], dialect)
             if reason := _REASONS.get(reply.get("short_message", "")):
@@ -79,14 +77,6 @@ def load_speechace() -> SpeechAce:
     if not key:
         raise WordRacerError("SpeechAce needs a key. Set WORDRACER_SPEECHACE_KEY.")
     return SpeechAce(key, os.environ.get("WORDRACER_SPEECHACE_URL") or ADDRESS)
-
-
-def _wav(samples: Samples) -> bytes:
-    buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(np.round(samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
-    return buffer.getvalue()
 
 
 def _score(words: tuple[ExpectedWord, ...], replies: list[dict[str, Any]], dialect: str) -> Score:

@@ -19,3 +19,7 @@ def latest_id(connection: sa.Connection) -> str | None:
 def body(connection: sa.Connection, prior_id: str) -> bytes:
     chosen = sa.select(priors.c.body).where(priors.c.id == prior_id)
     return bytes(connection.execute(chosen).scalar_one())
+
+
+def remove(connection: sa.Connection) -> None:
+    connection.execute(priors.delete())

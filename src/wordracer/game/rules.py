@@ -33,6 +33,7 @@ class Rules:
     robot_delay_s: float | None = None  # None: as long as this child needs.
     robot_failure_pauses: bool = False
     gives_evidence: bool = True
+    audio_days: float | None = None  # Recordings, kept only with consent, last no longer.
     replays: bool = False  # Whether the tablet offers to play the child's last attempt back.
 
     @property

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import IO
 
 from wordracer.tables.cells import guard
 
@@ -30,7 +30,7 @@ def csv_chunks(
 
 
 def write_csv(
-    out: BinaryIO,
+    out: IO[bytes],
     header: Sequence[str],
     rows: Iterable[Sequence[object]],
     *,

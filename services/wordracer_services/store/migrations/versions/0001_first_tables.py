@@ -9,6 +9,19 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audit",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("at_s", sa.Double(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("child", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_index(op.f("ix_audit_action"), "audit", ["action"], unique=False)
+    op.create_index(op.f("ix_audit_at_s"), "audit", ["at_s"], unique=False)
+    op.create_index(op.f("ix_audit_child"), "audit", ["child"], unique=False)
+    op.create_table(
         "classes",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -31,6 +44,7 @@ def upgrade() -> None:
         sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_priors")),
     )
+    op.create_table("school", sa.Column("audio_days", sa.Integer(), nullable=False))
     op.create_table(
         "sign_in_tries",
         sa.Column("id", sa.Text(), nullable=False),
@@ -136,6 +150,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_caseloads_child_id"), "caseloads", ["child_id"], unique=False)
     op.create_table(
+        "consents",
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("recorded_at_s", sa.Double(), nullable=False),
+        sa.Column("recorded_by", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_consents_child_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("child_id", "purpose", name=op.f("pk_consents")),
+    )
+    op.create_table(
         "evidence",
         sa.Column("child_id", sa.Text(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
@@ -214,6 +239,34 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_digest", name=op.f("uq_robots_token_digest")),
     )
     op.create_index(op.f("ix_robots_class_id"), "robots", ["class_id"], unique=False)
+    op.create_table(
+        "recordings",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.Text(), server_default="audio", nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("at_s", sa.Double(), nullable=False),
+        sa.Column("expires_at_s", sa.Double(), nullable=True),
+        sa.Column("wav", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id", "purpose"],
+            ["consents.child_id", "consents.purpose"],
+            name=op.f("fk_recordings_child_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["games.id"], name=op.f("fk_recordings_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_recordings")),
+        sa.UniqueConstraint("game_id", "attempt", name=op.f("uq_recordings_game_id_attempt")),
+    )
+    op.create_index(op.f("ix_recordings_at_s"), "recordings", ["at_s"], unique=False)
+    op.create_index(op.f("ix_recordings_child_id"), "recordings", ["child_id"], unique=False)
+    op.create_index(
+        op.f("ix_recordings_expires_at_s"), "recordings", ["expires_at_s"], unique=False
+    )
     op.create_table(
         "robot_claims",
         sa.Column("robot_id", sa.Text(), nullable=False),

@@ -1,0 +1,120 @@
+"""`wordracer export`, `wordracer backup` and `wordracer restore`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wordracer.errors import WordRacerError
+from wordracer_services.cli.options import option
+from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
+from wordracer_services.runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from wordracer_services.store import database as store
+
+
+def export(
+    school_class: Annotated[str, option("class", "Only the class with this name or id.")] = "",
+    names: Annotated[bool, option("names", "Add each child's name and class.")] = False,
+    research: Annotated[bool, option("research", "Only children with consent for it.")] = False,
+    data_dir: DataDir = DATA_DIR,
+    database: Database = None,
+) -> None:
+    """Print every child's evidence as CSV, under pseudonyms. `fit` and `predict` read it."""
+    import sqlalchemy as sa
+
+    from wordracer_services.store import audit, exports
+    from wordracer_services.store.tables.people import children, classes
+
+    if names and research:
+        raise WordRacerError("An export for research has no names. Leave out one of the options.")
+    naming: exports.Naming = "names" if names else "research" if research else "pseudonyms"
+    with opened(data_dir, database) as record:
+        whose: sa.ColumnElement[bool] = sa.true()
+        with record.engine.begin() as connection:
+            if school_class:
+                named = (classes.c.id == school_class) | (classes.c.name == school_class)
+                found = connection.scalars(sa.select(classes.c.id).where(named)).all()
+                if len(found) != 1:
+                    raise WordRacerError(
+                        f"{len(found)} classes are called {school_class!r}. "
+                        "Give the id from the address of the class's page."
+                    )
+                whose = children.c.class_id == found[0]
+            audit.note(connection, None, "exported", None, f"{school_class or 'All'}: {naming}")
+        chunks = exports.evidence_csv(record.engine, whose, naming, bom=names)
+        sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new file, or a folder for a dated one.")],
+    data_dir: DataDir = DATA_DIR,
+    database: Database = None,
+) -> None:
+    """Copy the record, but for kept recordings, to one file. Games can go on meanwhile."""
+    from wordracer_services.store import audit
+    from wordracer_services.store.backup import back_up
+
+    if file.is_dir():
+        file /= _dated("wordracer")
+    if not file.parent.is_dir():
+        raise WordRacerError(f"The folder {file.parent} does not exist. Make it first.")
+    with opened(data_dir, database) as record:
+        back_up(record.engine, file)
+        with record.engine.begin() as connection:
+            audit.note(connection, None, "made a backup")
+    print(file)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `wordracer backup` made.")],
+    replace: Annotated[bool, option("replace", "Even if the database holds data.")] = False,
+    data_dir: DataDir = DATA_DIR,
+    database: Database = None,
+) -> None:
+    """Make the database what a backup holds. Erased children stay erased."""
+    import asyncio
+
+    from wordracer_services.store import backup, erasure
+
+    file.stat()  # A mistyped name is reported before any database is made.
+    with opened(data_dir, database, may_be_new=True) as record:
+        with record.engine.connect() as connection:
+            occupied, played_s = backup.holds_data(connection), backup.last_played_s(connection)
+        if occupied and not replace:
+            last = f", with a game of {time.ctime(played_s)}" if played_s else ""
+            raise WordRacerError(
+                f"The database holds data{last}. Restore into an empty one, or give --replace, "
+                "which first backs it up beside the file and then deletes its recordings."
+            )
+        if occupied:
+            backup.back_up(record.engine, kept := file.with_name(_dated("before-restore")))
+            print(f"What the database held is in {kept}.")
+        erased = backup.restore(record.engine, file)
+        asyncio.run(erasure.scrub(record))
+    print(f"Restored {file}. Children erased since it was made, and left out: {erased}.")
+
+
+@contextmanager
+def opened(
+    data_dir: Path, database: str | None, *, may_be_new: bool = False
+) -> Iterator["store.Database"]:
+    from wordracer_services.store import database as store
+    from wordracer_services.store import schema
+
+    settings = Settings(data_dir, database=database)
+    file = settings.database_url.removeprefix("sqlite:///")
+    if file != settings.database_url and not (may_be_new or Path(file).exists()):
+        raise WordRacerError(f"There is no database at {file}. Check --data-dir or --database.")
+    with store.Database(settings.database_url) as record:
+        schema.migrate(record.engine)
+        yield record
+
+
+def _dated(stem: str) -> str:
+    return time.strftime(f"{stem}-%Y-%m-%d-%H%M%S.backup")

@@ -1,0 +1,130 @@
+"""A backup is one SQLite file, whichever database it came from or goes back to."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from wordracer.errors import WordRacerError
+from wordracer_services.store import audit, schema
+from wordracer_services.store.database import create_engine
+from wordracer_services.store.tables import access, metadata, people, play, privacy, robots
+
+BATCH = 2_000
+# A copy of a recording would outlive its expiry and the withdrawal of its consent.
+TABLES = [table for table in metadata.sorted_tables if table is not privacy.recordings]
+
+
+def back_up(live: sa.Engine, file: Path) -> None:
+    """One consistent moment of the database, taken while games go on."""
+    if file.exists():
+        raise WordRacerError(f"{file} exists already. Give the backup a new name.")
+    reading = live.execution_options(reading=True)
+    if live.dialect.name == "postgresql":
+        reading = reading.execution_options(isolation_level="REPEATABLE READ")
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        partial = Path(folder, "backup")
+        with _opened(partial) as backup, reading.connect() as source:
+            _copy(source, backup)
+        partial.rename(file)
+
+
+def holds_data(connection: sa.Connection) -> bool:
+    return any(
+        connection.scalar(sa.select(table.c.id).limit(1))
+        for table in (access.staff, people.classes, privacy.audit)
+    )
+
+
+def restore(live: sa.Engine, file: Path) -> int:
+    """Replace everything in one transaction. Gives how many children were erased again."""
+    with tempfile.TemporaryDirectory(dir=_scratch(live)) as folder:
+        copy = Path(shutil.copyfile(file, Path(folder, "backup")))
+        with _opened(copy, of=file) as backup, live.begin() as target:
+            if live.dialect.name == "postgresql":
+                names = ", ".join(table.name for table in metadata.sorted_tables)
+                target.execute(sa.text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+            erased = _erase_again(target, backup)
+            if holds_data(target):
+                _keep_withdrawals(target, backup)
+            # No cached model may be taken for one of the restored record.
+            highest = target.scalar(sa.select(sa.func.max(people.children.c.revision))) or 0
+            revision = people.children.c.revision + highest + 1
+            backup.execute(people.children.update().values(revision=revision))
+            for table in reversed(metadata.sorted_tables):
+                target.execute(table.delete())
+            _copy(backup, target)
+            audit.note(target, None, "restored a backup")
+            return erased
+
+
+def _scratch(live: sa.Engine) -> Path | None:
+    return Path(live.url.database or "").parent if live.dialect.name == "sqlite" else None
+
+
+@contextmanager
+def _opened(file: Path, of: Path | None = None) -> Iterator[sa.Connection]:
+    """A new backup, or the copy `of` one, with today's tables."""
+    engine = create_engine(f"sqlite:///{file}")
+    try:
+        if of:
+            _check(engine, of)
+        schema.migrate(engine)
+        with engine.begin() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def _check(engine: sa.Engine, name: Path) -> None:
+    try:
+        with engine.connect() as connection:
+            whole = connection.scalar(sa.text("PRAGMA quick_check")) == "ok"
+            revision = schema.revision(connection) if whole else 0
+    except sa.exc.DBAPIError:
+        revision = 0
+    if not revision:
+        raise WordRacerError(f"{name} is damaged, or is not a backup. Give another file.")
+    if revision > schema.NEEDED:
+        raise WordRacerError(f"{name} is from a later release. Upgrade WordRacer first.")
+
+
+def _copy(source: sa.Connection, target: sa.Connection) -> None:
+    for table in TABLES:
+        rows = source.execute(sa.select(table).execution_options(yield_per=BATCH))
+        for batch in rows.mappings().partitions():
+            target.execute(table.insert(), batch)
+
+
+def _erase_again(live: sa.Connection, backup: sa.Connection) -> int:
+    """The live log joins the backup's, and every erasure in it is applied."""
+    known = set(backup.scalars(sa.select(privacy.audit.c.id)))
+    logged = live.execute(sa.select(privacy.audit)).mappings()
+    if later := [row for row in logged if row["id"] not in known]:
+        backup.execute(privacy.audit.insert(), later)
+    marks = set(backup.scalars(sa.select(privacy.audit.c.child).filter_by(action=audit.ERASED)))
+    everyone = backup.scalars(sa.select(people.children.c.id)).all()
+    erased = [child_id for child_id in everyone if audit.mark(child_id) in marks]
+    for child_id in erased:
+        backup.execute(people.children.delete().filter_by(id=child_id))
+    return len(erased)
+
+
+def _keep_withdrawals(live: sa.Connection, backup: sa.Connection) -> None:
+    """A consent or a way in that has been taken away since the backup does not come back."""
+    for table in (privacy.consents, access.passes, access.tablets):
+        keys = sa.select(*table.primary_key)
+        for gone in set(backup.execute(keys)) - set(live.execute(keys)):
+            backup.execute(table.delete().filter_by(**gone._mapping))
+    for secret in (access.staff.c.password_hash, robots.robots.c.token_digest):
+        table = secret.table
+        backup.execute(table.update().values({secret: None}))
+        for row_id, value in live.execute(sa.select(table.c.id, secret)):
+            backup.execute(table.update().filter_by(id=row_id).values({secret: value}))
+
+
+def last_played_s(connection: sa.Connection) -> float | None:
+    return connection.execute(sa.select(sa.func.max(play.games.c.started_at_s))).scalar()
