@@ -30,8 +30,8 @@ PADDING = 15
 # The prominence that ends a recording, and that which counts once the time to give up has come.
 SURE_DB, LIKELY_DB = 0.0, -18.0
 # How far under the child's usual level a voice may be: a lone word; one amid talk at its own level.
-LONE_WORD_DB, AMID_TALK_DB = 12.0, 5.0
-SURELY_NEAR_DB = 11.0  # Further down, wait and see whether it talks on.
+LONE_WORD_DB, AMID_TALK_DB = 11.0, 4.5
+SURELY_NEAR_DB = 9.5  # Further down, wait and see whether it talks on.
 # With no usual level, these stand in for a child who speaks softly and a room that would drown one.
 SOFT_VOICE_DB, LOUD_ROOM_DB = -38.0, -30.0
 
