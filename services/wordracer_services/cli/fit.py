@@ -1,19 +1,27 @@
 """`wordracer fit`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.options import Models, option
-from wordracer_services.cli.predict import Tables
+from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
 
 if TYPE_CHECKING:
     from wordracer.students.answers import Answers
 
 
 def fit(
-    tables: Tables,
     out: Annotated[Path, option("out", "The file to write the prior to.")],
+    tables: Annotated[
+        list[Path] | None, typer.Argument(help="Answers, long or wide: CSV, TSV or xlsx.")
+    ] = None,
+    from_games: Annotated[bool, option("from-games", "Use the school's own database.")] = False,
+    data_dir: DataDir = DATA_DIR,
+    database: Database = None,
     population: Annotated[
         Path | None, option("population", "The prior now in use, if not the shipped one.")
     ] = None,
@@ -22,11 +30,35 @@ def fit(
     """Fit a population prior to many children's answers, and check it on some held out."""
     from wordracer.students.answer_tables import read_answers
 
+    tables = tables or []
+    if not (tables or from_games):
+        raise WordRacerError("There are no answers to fit. Give tables, or --from-games.")
     if not out.parent.is_dir() or out.is_dir():
         raise WordRacerError(f"{out} cannot be written. Give --out a file in a folder that exists.")
     if out.exists() and any(out.samefile(table) for table in tables):
         raise WordRacerError(f"{out} is one of the tables. Give --out another name.")
-    _fit_and_write(read_answers(tables), population, out)
+    with TemporaryDirectory(dir=out.parent) as folder:
+        installed = None
+        if from_games:
+            tables.append(Path(folder, "games.csv"))
+            installed = _export_games(data_dir, database, tables[-1])
+        answers = read_answers(tables)
+    _fit_and_write(answers, population or installed, out)
+
+
+def _export_games(data_dir: Path, database: str | None, table: Path) -> bytes | None:
+    """Write every child's evidence to the table, and give the prior that is installed."""
+    import sqlalchemy as sa
+
+    from wordracer_services.cli.data import opened
+    from wordracer_services.store import exports, priors
+
+    with opened(data_dir, database) as record, table.open("wb") as file:
+        chunks = exports.evidence_csv(record.engine, sa.true(), "pseudonyms")
+        file.writelines(chunk.encode() for chunk in chunks)
+        with record.engine.connect() as connection:
+            prior_id = priors.latest_id(connection)
+            return priors.body(connection, prior_id) if prior_id else None
 
 
 def _fit_and_write(answers: "Answers", current: Path | bytes | None, out: Path) -> None:

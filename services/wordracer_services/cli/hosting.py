@@ -28,7 +28,7 @@ NEEDS = {
     "game-controller": ("bus", "database"),
     "student-model": ("bus", "cache", "database"),
     "curriculum-selector": ("bus",),
-    "pronunciation-scoring": ("bus",),
+    "pronunciation-scoring": ("bus", "settings"),
     "audio-capture": ("bus",),
     "robot-bridge": ("bus", "settings"),
     "gateway": ("app", "settings", "bus", "cache", "database"),

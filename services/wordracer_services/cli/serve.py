@@ -36,6 +36,7 @@ HttpsPort = Annotated[
 Address = Annotated[str, option("address", "The host that tablets use, if not found by itself.")]
 Certificate = Annotated[Path | None, option("certificate", "The school's own, with its chain.")]
 Key = Annotated[Path | None, option("key", "That certificate's private key.")]
+Scorer = Annotated[str, option("scorer", "Such as speechace, for children with consent for it.")]
 LogLevel = Annotated[
     Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
 ]
@@ -55,11 +56,12 @@ def serve(
     key: Key = None,
     robot: Robot = "",
     robot_address: RobotAddress = "",
+    scorer: Scorer = "local",
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run the whole game in one process."""
-    settings = Settings(data_dir, host, port, nats, redis, database)
+    settings = Settings(data_dir, host, port, nats, redis, database, scorer)
     settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if robot or robot_address:
         settings = _with_robot(settings, robot, robot_address, BENCH_ROBOT)
@@ -83,11 +85,12 @@ def service(
     robot_address: RobotAddress = "",
     robot_id: RobotId = "",
     gateway: Gateway = "",
+    scorer: Scorer = "local",
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run one service alone, as any number of replicas."""
-    settings = Settings(data_dir, host, port, nats, redis, database)
+    settings = Settings(data_dir, host, port, nats, redis, database, scorer)
     settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if name == "robot-bridge":
         if not (nats or robot_id):

@@ -7,7 +7,7 @@ from aiohttp import web
 
 
 async def download(
-    request: web.Request, name: str, content_type: str, chunks: Iterator[str] | Iterator[bytes]
+    request: web.Request, name: str, content_type: str, chunks: Iterator[str | bytes]
 ) -> web.StreamResponse:
     """`name` is the product's own text, never a user's. Chunks are made off the event loop."""
     headers = {

@@ -16,6 +16,7 @@ from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.scores import pack_score, unpack_expected, unpack_samples
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.logs import about_attempt
+from wordracer_services.runtime.settings import Settings
 
 SCORERS = {
     "local": "wordracer.scoring.local:load_scorer",
@@ -33,14 +34,14 @@ def scorer_named(name: str) -> Scorer:
 
 
 @asynccontextmanager
-async def run(bus: Bus) -> AsyncIterator[None]:
+async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
 
     async def score_utterance(captured: speech_pb2.UtteranceCaptured) -> None:
         attempt = captured.attempt
         if time.time() - captured.captured_at_s > VERDICT_WAIT_S:
             return  # The game has moved on, and children who are still waiting come first.
-        scorer = scorer_named(attempt.scorer)
+        scorer = scorer_named(attempt.scorer or settings.scorer)
         score = await loop.run_in_executor(
             for_games, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
         )
@@ -62,6 +63,7 @@ async def run(bus: Bus) -> AsyncIterator[None]:
         )
 
     local = await asyncio.to_thread(scorer_named, "local")
+    scorer_named(settings.scorer)  # A wrong name or a missing key stops the start.
     with ThreadPoolExecutor(THREADS, "score") as for_games, ThreadPoolExecutor(1) as for_api:
         async with (
             bus.take(channels.UTTERANCE_CAPTURED, score_utterance, THREADS),

@@ -17,6 +17,7 @@ class Settings:
     nats: str | None = None
     redis: str | None = None
     database: str | None = None
+    scorer: str = "local"  # For the children who have consent for an outside one.
     # The robot that this process drives, and its link to a gateway where there is no NATS.
     robot: str = ""
     robot_address: str = ""

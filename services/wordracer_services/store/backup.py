@@ -95,15 +95,15 @@ def _check(engine: sa.Engine, name: Path) -> None:
 def _copy(source: sa.Connection, target: sa.Connection) -> None:
     for table in TABLES:
         rows = source.execute(sa.select(table).execution_options(yield_per=BATCH))
-        for batch in rows.mappings().partitions():
-            target.execute(table.insert(), batch)
+        for batch in rows.partitions():
+            target.execute(table.insert(), [row._asdict() for row in batch])
 
 
 def _erase_again(live: sa.Connection, backup: sa.Connection) -> int:
     """The live log joins the backup's, and every erasure in it is applied."""
     known = set(backup.scalars(sa.select(privacy.audit.c.id)))
-    logged = live.execute(sa.select(privacy.audit)).mappings()
-    if later := [row for row in logged if row["id"] not in known]:
+    logged = live.execute(sa.select(privacy.audit))
+    if later := [row._asdict() for row in logged if row.id not in known]:
         backup.execute(privacy.audit.insert(), later)
     marks = set(backup.scalars(sa.select(privacy.audit.c.child).filter_by(action=audit.ERASED)))
     everyone = backup.scalars(sa.select(people.children.c.id)).all()

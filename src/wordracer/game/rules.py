@@ -24,7 +24,7 @@ class Rules:
 
     model: str = "adaptive"
     policy: str = "adaptive"
-    scorer: str = "local"
+    scorer: str = ""  # Empty for the school's. Any but "local" needs the child's consent.
     dialect: str = ""
     leniency: Leniency = field(default_factory=Leniency)
 

@@ -1,0 +1,182 @@
+import asyncio
+import io
+import subprocess
+import time
+import zipfile
+
+import aiohttp
+import sqlalchemy as sa
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from tests.support import records, servers
+from tests.support.classroom import classroom
+from tests.support.commands import address
+from tests.support.deployment import deployed
+from tests.support.site import Visitor
+from tests.support.tablet import playing
+from wordracer.game.deck import deck_of
+from wordracer.game.events import Joined
+from wordracer.game.rules import Rules
+from wordracer.students.evidence import Evidence
+from wordracer_services.runtime.cache import model_key
+from wordracer_services.store import consents, games, recordings
+from wordracer_services.store.tables import privacy
+from wordracer_services.student_model.beliefs import Beliefs
+
+VOICE = b"RIFF a child's voice " * 2000
+DAY_S = 86_400
+
+
+def keep(connection, child, at_s=None, rules=None):
+    """Gives the game, and the address of its recording if one was kept."""
+    at_s = at_s or time.time()
+    game = games.open_game(connection, child, rules or Rules(), deck_of(["cat"]), at_s)
+    recordings.keep(connection, game, 1, "cat", VOICE, at_s)
+    kept = recordings.of_game(connection, game, at_s).get(1)
+    return game, kept and f"/children/{child}/recordings/{kept}"
+
+
+def stored_bytes(site):
+    """The data folder's files on SQLite, and a dump on PostgreSQL."""
+    if site.database.engine.dialect.name == "sqlite":
+        return b"".join(file.read_bytes() for file in site.settings.data_dir.iterdir())
+    dump = [servers.program("pg_dump"), address(site.database)]
+    return subprocess.run(dump, check=True, capture_output=True).stdout
+
+
+def holds_voice(site):
+    stored = stored_bytes(site)
+    return VOICE[:42] in stored or VOICE[:42].hex().encode() in stored
+
+
+async def test_audio_is_kept_only_while_there_is_consent_and_each_hearing_is_logged(site):
+    room = classroom(site, "Ada")
+    child, teacher = room.children[0], site.visitor(room.teacher_cookies)
+    assert site.query(keep, child)[1] is None
+
+    await teacher.submit(f"/children/{child}/consent", purposes="audio")
+    _, recording = site.query(keep, child)
+    assert await (await teacher.get(recording)).read() == VOICE
+    part = await teacher.get(recording, headers={"Range": "bytes=0-3"})
+    assert (part.status, await part.read()) == (206, b"RIFF")
+    assert holds_voice(site)
+
+    page = await teacher.submit(f"/children/{child}/consent", purposes="research")
+    assert (await teacher.get(recording)).status == 404
+    assert not holds_voice(site)
+    assert all(action in page for action in ("Heard", "Withdrew consent", "Recorded consent"))
+
+
+async def test_a_recording_expires_after_the_schools_days_or_its_games_fewer(site):
+    room = classroom(site, "Ada", "Ben", "Cy", "Di")
+    now_s, administrator = time.time(), site.visitor(room.administrator_cookies)
+    ages = [(31, None), (29, None), (2, 1), (2, 60)]
+    kept = []
+    for child, (days, own) in zip(room.children, ages, strict=True):
+        site.query(consents.record, None, child, ["audio"], 0)
+        kept.append(site.query(keep, child, now_s - days * DAY_S, Rules(audio_days=own))[1])
+
+    async def heard():
+        return [(await administrator.get(each)).ok for each in kept]
+
+    assert await heard() == [False, True, False, True]
+    await administrator.submit("/school/retention", days=90)
+    assert await heard() == [False, True, False, True]
+    await administrator.submit("/school/retention", days=1)
+    assert not holds_voice(site)
+
+
+async def test_erasing_a_child_leaves_no_trace_and_late_work_brings_none_back(site):
+    room = classroom(site, *(f"Classmate {number}" for number in range(150)))
+    child = site.query(records.add_child, "Xanthippe Quill", room.id)
+    teacher, beliefs = site.visitor(room.teacher_cookies), Beliefs(site.cache, site.database)
+    site.query(consents.record, None, child, ["audio"], 0)
+    site.query(records.add_evidence, child, [Evidence("zeppelin")] * 500)
+    game, _ = site.query(keep, child)
+    await beliefs.of(child, "adaptive", ["cat"])
+    assert await site.cache.get(model_key(child))
+
+    assert (await teacher.post(f"/children/{child}/erase", {"name": "Ada"})).status == 400
+    assert b"Xanthippe" in stored_bytes(site)
+    await teacher.submit(f"/children/{child}/erase", name="xanthippe quill")
+
+    assert site.query(games.apply, game, Joined(1), 0) is None
+    site.query(recordings.keep, game, 2, "cat", VOICE, time.time())
+    await beliefs.of(child, "adaptive", ["cat"])
+    stored = stored_bytes(site)
+    assert [
+        each for each in ("Xanthippe", "zeppelin", child, game) if each.encode() in stored
+    ] == []
+    assert not holds_voice(site)
+    assert await site.cache.get(model_key(child)) is None
+    assert "An erased child" in await site.visitor(room.administrator_cookies).read("/school")
+
+
+async def test_a_childs_whole_record_holds_their_rows_and_recordings_and_nobody_elses(site):
+    room = classroom(site, "Ada", "Ben")
+    for child, word in zip(room.children, ("apple", "banana"), strict=True):
+        site.query(consents.record, None, child, ["audio"], 0)
+        site.query(records.add_evidence, child, [Evidence(word)])
+        site.query(keep, child)
+    teacher = site.visitor(room.teacher_cookies)
+    reply = await teacher.get(f"/api/v1/children/{room.children[0]}/record.zip")
+    archive = zipfile.ZipFile(io.BytesIO(await reply.read()))
+    files = {name: archive.read(name) for name in archive.namelist()}
+    assert b"Ada" in files["children.csv"]
+    assert b"apple" in files["evidence.csv"]
+    assert b"exported" in files["audit.csv"]
+    assert [body for name, body in files.items() if name.endswith(".wav")] == [VOICE]
+    assert not any(b"Ben" in body or room.children[1].encode() in body for body in files.values())
+
+
+async def say_a_word(deployment, room, child):
+    async with playing(deployment, room.tablet_cookies, child) as tablet:
+        word = (await tablet.until("asking"))["card"]["word"]
+        await tablet.ring()
+        return await tablet.say(word)
+
+
+async def test_in_a_game_only_a_consenting_childs_voice_is_kept(deployment):
+    room = classroom(deployment, "Ada", "Ben")
+    deployment.query(consents.record, None, room.children[1], ["audio"], 0)
+    for child in room.children:
+        await say_a_word(deployment, room, child)
+
+    def kept(connection):
+        whose = privacy.recordings.c.child_id
+        return connection.scalars(sa.select(whose).where(whose.in_(room.children))).all()
+
+    assert servers.eventually(lambda: deployment.query(kept)) == [room.children[1]]
+
+
+async def test_erasing_a_child_ends_their_game(deployment):
+    room = classroom(deployment, "Ada")
+    teacher = Visitor(deployment.url, room.teacher_cookies)
+    async with teacher.client, playing(deployment, room.tablet_cookies, *room.children) as tablet:
+        await tablet.until("asking")
+        assert (await teacher.request("DELETE", f"/api/v1/children/{room.children[0]}")).ok
+        async with asyncio.timeout(30):
+            while (await tablet.socket.receive()).type == aiohttp.WSMsgType.TEXT:
+                pass
+    assert tablet.socket.close_code == 4000
+
+
+async def test_a_voice_goes_to_an_outside_scorer_only_with_consent(tmp_path):
+    received = []
+
+    async def refuse(request):
+        received.append(await request.read())
+        return web.json_response({"status": "error", "short_message": "error_no_speech"})
+
+    fake = web.Application()
+    fake.router.add_post("/{path:.*}", refuse)
+    async with TestServer(fake) as server:
+        outside = {"speechace_key": "k", "speechace_url": f"http://127.0.0.1:{server.port}"}
+        with deployed(tmp_path, scorer="speechace", **outside) as deployment:
+            room = classroom(deployment, "Ada", "Ben")
+            deployment.query(consents.record, None, room.children[1], ["outside"], 0)
+            assert (await say_a_word(deployment, room, room.children[0]))["outcome"] != "unscored"
+            assert received == []
+            assert (await say_a_word(deployment, room, room.children[1]))["outcome"] == "unscored"
+            assert len(received) == 1
