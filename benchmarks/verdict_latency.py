@@ -23,9 +23,11 @@ SETTINGS = {  # With the longest p95 allowed, in seconds.
     "Five others, 10 dB down": (Setting(others=5), 1.5),
 }
 BEFORE_TAP_S = 1.0
-_TAP_AT = """(atMs) => void setTimeout(
-    () => document.querySelector(".buzzer").dispatchEvent(new PointerEvent("pointerdown")),
-    atMs - performance.now())"""
+_TAP_AND_WAIT = """async ([tapS, wordEndS]) => {
+    await untilAudioTime(tapS);
+    document.querySelector(".buzzer").dispatchEvent(new PointerEvent("pointerdown"));
+    return untilAudioTime(wordEndS);
+}"""
 
 
 @dataclass
@@ -51,12 +53,12 @@ async def verdict_waits(
                 scene = room.scene(words[note["word"]], setting, rng)
                 first = scene.room_samples + scene.lead_samples - samples_in(BEFORE_TAP_S)
                 # It loops until the next scene, so the room never falls silent.
-                began_ms = await game.microphone.play(scene.samples[first:] / 32768, loop=True)
-                await page.evaluate(_TAP_AT, began_ms + 1000 * BEFORE_TAP_S)
+                began_s = await game.microphone.play(scene.samples[first:] / 32768, loop=True)
+                moments_s = [began_s + BEFORE_TAP_S, began_s + (scene.word.stop - first) / RATE]
+                word_end_ms = await page.evaluate(_TAP_AND_WAIT, moments_s)
                 note = await game.next("outcome", "showing")
                 if note["kind"] == "outcome":
-                    spoken_s = (scene.word.stop - first) / RATE
-                    waits.verdict_s.append((note["atMs"] - began_ms) / 1000 - spoken_s)
+                    waits.verdict_s.append((note["atMs"] - word_end_ms) / 1000)
                     waits.unscored += note["outcome"] == "unscored"
     return waits
 
@@ -97,12 +99,11 @@ def _spread(times_ms: list[float]) -> str:
 
 async def measure(url: str, room: Classroom, count: int) -> None:
     async with chromium() as browser:
-        print("| Page | Measured | Limit |\n|---|---|---|")
-        print(*await page_rows(browser, url, room), sep="\n", flush=True)
-        # The three rooms play at once, as three tablets would.
-        results = await asyncio.gather(
-            *(verdict_waits(browser, url, room, each, count) for each, _ in SETTINGS.values())
+        rows, *results = await asyncio.gather(  # All at once, as four tablets would play.
+            page_rows(browser, url, room),
+            *(verdict_waits(browser, url, room, each, count) for each, _ in SETTINGS.values()),
         )
+    print("| Page | Measured | Limit |", "|---|---|---|", *rows, sep="\n")
     print("\n| End of the word to the verdict | Median | p95 | Limit | Unscored | Words |")
     print("|---|---|---|---|---|---|")
     for (name, (_, limit_s)), waits in zip(SETTINGS.items(), results, strict=True):

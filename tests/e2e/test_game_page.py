@@ -180,7 +180,7 @@ async def test_a_word_without_picture_or_voice_is_text_that_only_a_local_voice_s
 async def test_the_next_picture_appears_without_the_network(bench):
     await bench.start()
     async with bench.page.expect_request_finished(lambda asked: asked.url.endswith("dog.svg")):
-        await bench.game.show("verdict", next=[card("dog")])
+        await bench.game.show("showing", next=[card("dog")])
     await bench.page.route("**/pictures/*", lambda route: route.abort())
     await bench.ask("dog", round=2)
     await expect(bench.page.locator(".card img[src$='dog.svg']")).to_be_visible()

@@ -74,7 +74,7 @@ class Microphone:
         return cls(page)
 
     async def play(self, samples, loop=False):
-        """Returns at once, with the `performance.now()` at which the sound began, in ms.
+        """Returns at once, with the audio clock's time at which the sound began, in seconds.
 
         A loop replaces the one before it.
         """

@@ -47,13 +47,17 @@ function plugMicrophone({ rate, hiss, echo }) {
   navigator.mediaDevices.getUserMedia = async () =>
     air.context.createMediaStreamDestination().stream;
 
-  window.letAudioRun = (seconds) =>
-    new Promise((onended) => {
-      const silence = Object.assign(new ConstantSourceNode(air.context, { offset: 0 }), { onended });
-      silence.connect(air);
-      silence.start();
-      silence.stop(air.context.currentTime + seconds);
-    });
+  // Gives the `performance.now()` at which the audio clock, which may run late, reached `atS`.
+  window.untilAudioTime = async (atS) => {
+    const silence = new ConstantSourceNode(air.context, { offset: 0 });
+    silence.connect(air);
+    silence.start();
+    silence.stop(atS);
+    await new Promise((ended) => (silence.onended = ended));
+    return performance.now() - 1000 * (air.context.currentTime - atS);
+  };
+
+  window.letAudioRun = (seconds) => untilAudioTime(air.context.currentTime + seconds);
 
   window.freezeAudio = () => air.context.suspend();
 
@@ -64,6 +68,6 @@ function plugMicrophone({ rate, hiss, echo }) {
       looping?.stop();
       looping = source;
     }
-    return performance.now();
+    return air.context.currentTime;
   };
 }
