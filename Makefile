@@ -32,7 +32,7 @@ lock: ## Pin the dependencies again (needs uv)
 	$(LOCK) --extra dev --extra training -o requirements/training.txt
 	$(LOCK) --extra dev -c requirements/training.txt -o requirements/dev.txt
 	$(LOCK) -c requirements/training.txt -o requirements/run.txt
-	$(COMPILE) requirements/bridge.in -c requirements/training.txt -o requirements/bridge.txt
+	grep -v '^typer=' requirements/training.txt | $(COMPILE) requirements/bridge.in -c - -o requirements/bridge.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

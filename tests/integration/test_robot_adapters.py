@@ -113,6 +113,13 @@ async def test_a_teachers_word_cannot_command_the_speech_engine(name):
         assert body.said == ["a b c é text"]
 
 
+async def test_a_player_that_hangs_is_a_failure():
+    async with stand_in("loudspeaker", speech_s=60):
+        robot = Robot("loudspeaker", "")
+        with pytest.raises(RobotError, match="never finished"):
+            await robot.say(robot.line("say_word", "cat"))
+
+
 async def test_ros_2_may_hold_every_frame_behind_a_long_service_call():
     async with stand_in("qtrobot", speech_s=1.8, version=2, rosapi=False) as body:
         robot = Robot("qtrobot", body.address)

@@ -9,6 +9,7 @@ from wordracer_services.contracts import relay
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.rate import Allowance
+from wordracer_services.runtime.https import HTTPS
 from wordracer_services.store import robots
 
 TRIES = web.AppKey("pairing_tries", Allowance)
@@ -27,7 +28,8 @@ def new_allowance() -> Allowance:
 
 def certificate_to_trust(request: web.Request) -> str:
     """Empty where the system's own authorities vouch for the gateway."""
-    return ""
+    https = request.app.get(HTTPS)
+    return https.authority.pem.decode() if https and https.authority else ""
 
 
 @routes.get(relay.CERTIFICATE_PATH)

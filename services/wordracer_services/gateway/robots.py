@@ -10,7 +10,7 @@ from wordracer_services.contracts import relay
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import class_of
 from wordracer_services.gateway.forms import Id, Name, read_form
-from wordracer_services.gateway.origins import own_origin
+from wordracer_services.gateway.origins import shareable_origin
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.robot_pairing import certificate_to_trust
@@ -98,7 +98,7 @@ async def _show_new_code(request: web.Request, robot_id: str, name: str) -> web.
         name=name,
         code=relay.shown_code(code),
         minutes=robots.CODE_LIFETIME_S // 60,
-        gateway=own_origin(request),
+        gateway=shareable_origin(request),
     )
 
 

@@ -40,6 +40,11 @@ class Line:
             raise NoRecordingError("This robot plays recordings, and the line has none.")
         return self.recording
 
+    def recorded_s(self) -> float:
+        from tinytag import TinyTag  # A robot with text-to-speech does without it.
+
+        return TinyTag.get(self.recorded(), tags=False).duration or 0.0
+
     def fill(self, template: Any) -> Any:
         """The template with `{text}` and `{recording}` replaced in every string."""
         match template:

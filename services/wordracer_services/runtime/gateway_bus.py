@@ -5,7 +5,6 @@ import logging
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from ipaddress import ip_address
 
 import aiohttp
 from google.protobuf.message import Message
@@ -16,6 +15,7 @@ from wordracer_services.contracts import channels, relay
 from wordracer_services.contracts.channels import Broadcast, M, Work
 from wordracer_services.contracts.robot_pb2 import Relayed
 from wordracer_services.runtime import links
+from wordracer_services.runtime.addresses import is_loopback
 from wordracer_services.runtime.bus import BusError
 from wordracer_services.runtime.local_bus import LocalBus
 from wordracer_services.runtime.robot_pairing import RobotPairing
@@ -28,18 +28,11 @@ log = logging.getLogger(__name__)
 
 def gateway_url(address: str) -> URL:
     url = links.parse_address(address, "gateway", "https://HOST:PORT", "https", "http")
-    if url.scheme == "http" and not _is_loopback(url.host or ""):
+    if url.scheme == "http" and not is_loopback(url.host):
         raise WordRacerError(
             f"{url} would send the robot's token unencrypted. Give the gateway's https:// address."
         )
     return url.origin()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def trusting(certificate: str) -> ssl.SSLContext | bool:

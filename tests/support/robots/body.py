@@ -18,7 +18,6 @@ class Body:
         self.speeches, self.moves = [], []
         self.mute = False  # It takes the order to speak as its kind does, and says nothing.
         self.address = ""
-        self.on_command = lambda: None
         self._hushed = asyncio.Event()
 
     @property

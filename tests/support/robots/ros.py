@@ -66,7 +66,6 @@ class Ros:
             with suppress(ConnectionError):
                 async for frame in socket:
                     if frame.type == web.WSMsgType.TEXT:
-                        self.body.on_command()
                         frames.put_nowait(frame.json())
         return socket
 

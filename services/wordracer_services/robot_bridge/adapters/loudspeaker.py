@@ -15,6 +15,8 @@ from wordracer_services.robot_bridge.profile import (
     setting,
 )
 
+SLACK_S = 1.5
+
 
 class Loudspeaker:
     """Runs the first of the profile's players that is installed, with the MP3's path."""
@@ -47,12 +49,15 @@ class Loudspeaker:
             stderr=subprocess.PIPE,
         )
         try:
-            _, complaint = await player.communicate()
-        except asyncio.CancelledError:
+            # With no sound device, a player may hang rather than fail.
+            async with asyncio.timeout(line.recorded_s() + SLACK_S):
+                _, complaint = await player.communicate()
+        except TimeoutError:
+            complaint = b"it never finished"
+        finally:
             with suppress(ProcessLookupError):
                 player.kill()
             await player.wait()
-            raise
         if player.returncode:
             last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
             raise RobotError(

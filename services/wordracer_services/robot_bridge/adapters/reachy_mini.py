@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import aiohttp
-from tinytag import TinyTag
 
 from wordracer_services.robot_bridge.adapter import Line, RobotError
 from wordracer_services.robot_bridge.profile import (
@@ -34,7 +33,7 @@ class ReachyMini:
             )
             setting(command, "duration", float)
         self._url = links.parse_address(address, "robot", "http://HOST:8000", "http", "https")
-        self._uploaded: dict[Path, tuple[str, float]] = {}  # Its name there, and its seconds.
+        self._uploaded: set[str] = set()
         self._limbs = asyncio.Lock()  # The daemon refuses a move while another runs.
 
     @asynccontextmanager
@@ -56,11 +55,11 @@ class ReachyMini:
 
     async def say(self, line: Line) -> None:
         recording = line.recorded()
-        if recording not in self._uploaded:
-            self._uploaded[recording] = await self._upload(recording)
-        name, length_s = self._uploaded[recording]
+        name = f"wordracer-{recording.parent.name}-{recording.name}"
+        if name not in self._uploaded:
+            await self._upload(recording, name)
         await self._post("media/play_sound", json={"file": name})
-        await asyncio.sleep(length_s + LAG_S)
+        await asyncio.sleep(line.recorded_s() + LAG_S)
 
     async def hush(self) -> None:
         await self._post("media/stop_sound")
@@ -75,12 +74,11 @@ class ReachyMini:
                     await self._post("move/stop", json=running)
                 raise
 
-    async def _upload(self, recording: Path) -> tuple[str, float]:
-        name = f"wordracer-{recording.parent.name}-{recording.name}"
+    async def _upload(self, recording: Path, name: str) -> None:
         form = aiohttp.FormData(quote_fields=False)
         form.add_field("file", recording.read_bytes(), filename=name)
         await self._post("media/sounds/upload", data=form)
-        return name, TinyTag.get(recording, tags=False).duration or 0.0
+        self._uploaded.add(name)
 
     async def _post(self, path: str, **body: Any) -> Any:
         if self._session.closed:
