@@ -31,7 +31,6 @@ from wordracer.students.answer_tables import MONTH_S
 from wordracer.students.model import Belief, Floats
 
 PICTURES = 4
-_DAY_S = 86_400
 
 
 class _Skill(NamedTuple):
@@ -79,7 +78,6 @@ def read_belief(
         "choice_information": unproven * _information(understands, 1 / PICTURES, choice_reach),
         "times_observed": records[OBSERVED],
         "times_taught": records[TAUGHT],
-        "days_since_met": records[MET_AT_S] / _DAY_S,
         "clarity": clarity,
     }
     variance = np.minimum(variance, mean * (1 - mean))
@@ -87,13 +85,13 @@ def read_belief(
 
 
 def _records(state: ChildState, listed: WordList, change: Change, now_s: float) -> Floats:
-    """A row for each column of the state's records, faded to now; times are seconds ago."""
+    """A row for each column of the state's records, faded to now."""
     count = len(listed.spellings)
     rows = np.fromiter(map(state.rows.get, listed.spellings, repeat(-1)), np.intp, count)
     met = np.flatnonzero(rows >= 0)
     known, usual = state.records.take(rows[met], axis=0).T, listed.variance[met]
-    known[MET_AT_S] = np.where(known[MET_AT_S], now_s - known[MET_AT_S], 0)
-    months = np.where(known[MET_AT_S] > SITTING_GAP_S, known[MET_AT_S] / MONTH_S, 0)
+    seconds = np.where(known[MET_AT_S], now_s - known[MET_AT_S], 0)
+    months = np.where(seconds > SITTING_GAP_S, seconds / MONTH_S, 0)
     kept = np.exp(-change.fading * months)
     # The lift and the slack in the tie fade together: their sum is the word's own part.
     known[LIFT] *= kept

@@ -17,7 +17,8 @@ from wordracer.students.model import Floats
 FORMAT = "wordracer-population-1"
 MAX_BYTES = 16 * 2**20  # About 100,000 words.
 MAX_ABILITIES = 32
-_LARGEST_NUMBER = 1000.0
+_LARGEST_NUMBER = 100.0  # A fit gives under 10; far more would swamp the arithmetic.
+_OLDEST_MONTHS = 2000.0
 _DECIMALS = 4
 
 
@@ -135,13 +136,12 @@ def _settings(content: dict[str, Any], name: str, kind: type) -> dict[str, float
     settings = content.get(name)
     if not isinstance(settings, dict):
         raise WordRacerError(f"{name!r} is missing")
-    signed = ("mean", "at_youngest", "at_oldest")
-    return {
-        each.name: float(
-            _numbers(settings, each.name, (), -_LARGEST_NUMBER if each.name in signed else 0)
-        )
-        for each in fields(kind)
-    }
+    checked = {}
+    for each in fields(kind):
+        least = -_LARGEST_NUMBER if each.name in ("mean", "at_youngest", "at_oldest") else 0
+        most = _OLDEST_MONTHS if each.name.endswith("_months") else _LARGEST_NUMBER
+        checked[each.name] = float(_numbers(settings, each.name, (), least, most))
+    return checked
 
 
 def _numbers(
