@@ -53,7 +53,7 @@ def test_an_export_reads_back_as_the_evidence_it_came_from(site, room, options, 
     monkeypatch.setattr(exports, "PAGE", 2)
     text = wordracer("export", "--database", address(site.database), *options)
     answers = read_answers(text.encode())
-    assert [list(answers.evidence(number)) for number in range(2)] == [OBSERVED] * 2
+    assert [child.evidence for child in answers] == [OBSERVED] * 2
 
 
 async def test_a_prior_fitted_from_the_games_is_installed_and_changes_beliefs(site, tmp_path):

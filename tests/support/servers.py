@@ -103,19 +103,19 @@ def redis():
 
 
 @contextmanager
-def postgres():
+def postgres(durable=False):
     with tempfile.TemporaryDirectory() as folder:
         if docker_answers():
             server = _container("postgres:15", 5432, POSTGRES_HOST_AUTH_METHOD="trust")
         else:
-            server = _local_postgres(folder)
+            server = _local_postgres(folder, durable)
         with server as address:
             url = f"postgresql://postgres@{address}"
             eventually(lambda: psycopg.connect(url)).close()
             yield url
 
 
-def _local_postgres(folder):
+def _local_postgres(folder, durable):
     owner = {"cwd": folder}
     if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
         shutil.chown(folder, "nobody")
@@ -123,8 +123,8 @@ def _local_postgres(folder):
     create = [program("initdb"), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync", folder]
     subprocess.run(create, check=True, capture_output=True, **owner)
     port = free_port()
-    options = ("-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "")
-    return _process(port, program("postgres"), *options, stop=signal.SIGINT, **owner)
+    options = ("-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "", "-c", f"fsync={durable}")
+    return _process(port, program("postgres"), *options, stop=signal.SIGQUIT, **owner)
 
 
 def new_database(postgres_url):

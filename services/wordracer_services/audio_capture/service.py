@@ -48,7 +48,10 @@ async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asynci
         await bus.publish(channels.UTTERANCE_CAPTURED, captured)
     else:
         unscored = speech_pb2.UtteranceScored(
-            game_id=attempt.game_id, attempt=attempt.number, score=speech_pb2.Score(reason=reason)
+            game_id=attempt.game_id,
+            attempt=attempt.number,
+            score=speech_pb2.Score(reason=reason),
+            level_db=utterance.level_db if utterance else None,
         )
         await bus.publish(channels.UTTERANCE_SCORED, unscored)
 

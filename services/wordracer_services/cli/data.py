@@ -78,8 +78,6 @@ def restore(
     database: Database = None,
 ) -> None:
     """Make the database what a backup holds. Erased children stay erased."""
-    import asyncio
-
     from wordracer_services.store import backup, erasure
 
     file.stat()  # A mistyped name is reported before any database is made.
@@ -96,7 +94,7 @@ def restore(
             backup.back_up(record.engine, kept := file.with_name(_dated("before-restore")))
             print(f"What the database held is in {kept}.")
         erased = backup.restore(record.engine, file)
-        asyncio.run(erasure.scrub(record))
+        erasure.scrub_files(record.engine, rebuild=True)
     print(f"Restored {file}. Children erased since it was made, and left out: {erased}.")
 
 

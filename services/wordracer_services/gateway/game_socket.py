@@ -6,14 +6,15 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from prometheus_client import Gauge
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from wordracer.audio.endpoint import MOST_BEFORE_TAP_S
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
@@ -65,6 +66,12 @@ class Listen(BaseModel):
     rate: int = Field(ge=8_000, le=192_000)
     room_samples: Number = 0
     lead_samples: Number = 0
+
+    @model_validator(mode="after")
+    def _has_little_before_the_tap(self) -> Self:
+        if self.room_samples + self.lead_samples > MOST_BEFORE_TAP_S * self.rate:
+            raise ValueError("too much sound from before the tap")
+        return self
 
 
 _MESSAGE = TypeAdapter[Ring | Choose | CueDone | Listen](

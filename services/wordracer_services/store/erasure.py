@@ -22,15 +22,16 @@ def erase(connection: sa.Connection, member: Member | None, child_id: str) -> No
 
 
 async def scrub(database: Database, *, rebuild: bool = False) -> None:
+    await asyncio.to_thread(scrub_files, database.engine, rebuild=rebuild)
+
+
+def scrub_files(engine: sa.Engine, *, rebuild: bool = False) -> None:
     """SQLite zeroes deleted pages, but its write-ahead log keeps the old ones until emptied.
 
     Small rows can also linger in the gaps of pages that were split, which only `rebuild` clears.
     """
-    if database.engine.dialect.name == "sqlite":
-        await asyncio.to_thread(_scrub, database.engine, rebuild)
-
-
-def _scrub(engine: sa.Engine, rebuild: bool) -> None:
+    if engine.dialect.name != "sqlite":
+        return
     connection = engine.raw_connection()
     connection.detach()  # It does not go back to the pool with its short timeout.
     try:

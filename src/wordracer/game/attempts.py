@@ -38,6 +38,8 @@ def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
     result = Result(scored.attempt, verdict.outcome, verdict.point)
     game.round = replace(game.current, results=(*game.current.results, result))
     game.phase = "verdict"
+    if scored.level_db is not None:  # A voice turned away counts too, or it could never return.
+        game.levels_db = (*game.levels_db, scored.level_db)[-REMEMBERED:]
     correction: tuple[Intention, ...] = ("say_word",) if game.teaches(game.card.word) else ()
 
     if verdict.outcome == "unscored":
@@ -48,8 +50,6 @@ def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
             cues.play(game, now_s, *(correction or ("idle",)))
         return
 
-    if scored.level_db is not None:
-        game.levels_db = (*game.levels_db, scored.level_db)[-REMEMBERED:]
     evidence = _evidence(game, scored.score.words[0], verdict.outcome == "other_word", now_s)
     number = game.current.number
     game.records += (
