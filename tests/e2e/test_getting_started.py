@@ -7,12 +7,15 @@ from playwright.async_api import expect
 
 from tests.support.accessibility import assert_accessible
 from tests.support.browser import DESK, PHONE, Microphone, visiting
-from tests.support.classroom import classroom
+from tests.support.classroom import add_classroom, classroom
 from tests.support.deployment import deployed
 from tests.support.game_page import GamePage
 from tests.support.records import add_class
 from wordracer.audio.decode import decode
 from wordracer.lexicon.assets import voice
+from wordracer_services.cli.hosting import host
+from wordracer_services.runtime.settings import Settings
+from wordracer_services.store.database import Database
 
 NAMES = """Ada Lee; Ben Roy; Ben Roy; Núñez, Camila; Dev Shah; Eli Cohen; Fatima Ali; Gus Berg;
 Hana Ito; Isla Reid; Jamal Cole; Kai Wong; Lena Fox; Mateo Ruiz; Nia Obi; Omar Aziz; Priya Rao;
@@ -125,4 +128,19 @@ async def test_the_other_pages_of_setting_up_are_accessible_on_a_phone(site, bro
         ):
             await page.goto(path)
             await assert_accessible(page)
-        await press(page, "Show the code")
+
+
+async def test_the_set_up_page_sees_when_a_tablet_trusts_the_certificate(tmp_path, browser):
+    settings = Settings(tmp_path, "0.0.0.0", 0, address="127.0.0.1")
+    async with host(settings, ["gateway", "game-controller"]) as port:
+        with Database(settings.database_url) as database:
+            room = await database.write(add_classroom)
+        url, trusting = f"http://127.0.0.1:{port}", {"ignore_https_errors": True}
+        async with visiting(browser, url, room.teacher_cookies, viewport=PHONE, **trusting) as page:
+            await page.goto(f"/classes/{room.id}/tablets")
+            await press(page, "Show the code")
+            await expect(page.get_by_role("img", name="QR code")).to_have_count(2)
+            await expect(page.locator("#join-link")).to_contain_text("https://127.0.0.1:")
+            await page.goto("/setup")
+            await expect(page.get_by_role("status")).to_contain_text("This tablet is ready")
+            await assert_accessible(page)
