@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from wordracer.errors import WordRacerError
 from wordracer.game.deck import Deck, deck_of
 from wordracer.game.rules import GUEST_RACE
-from wordracer.lexicon.curriculum import PRACTICE_WORDS, curriculum
+from wordracer.lexicon.curriculum import PRACTICE_WORDS
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import tablet_of
 from wordracer_services.gateway.forms import Id
@@ -87,8 +87,8 @@ def _open_game(connection: sa.Connection, class_id: str, child_id: str, now_s: f
     child, school_class = children.get(connection, child_id), classes.get(connection, class_id)
     if not child or not school_class or child.class_id != class_id:
         return None
-    rules = turns.rules_for(child, school_class, now_s)
-    return games.open_game(connection, child.id, rules, deck_of(curriculum()), now_s)
+    rules, deck = turns.next_game(connection, child, school_class, now_s)
+    return games.open_game(connection, child.id, rules, deck, now_s)
 
 
 def _guest_deck(typed: list[str]) -> Deck:

@@ -5,7 +5,9 @@ from datetime import date, timedelta
 
 import sqlalchemy as sa
 
+from wordracer.game.deck import Deck, deck_of
 from wordracer.game.rules import Rules
+from wordracer.lexicon.curriculum import curriculum
 from wordracer.scoring.verdict import Leniency
 from wordracer_services.store.children import Child
 from wordracer_services.store.classes import SchoolClass
@@ -13,6 +15,13 @@ from wordracer_services.store.tables.people import children
 from wordracer_services.store.tables.play import evidence, games
 
 _CLASS_PLAYING = sa.select(children.c.class_id).join(games).where(games.c.id == sa.bindparam("id"))
+
+
+def next_game(
+    connection: sa.Connection, child: Child, school_class: SchoolClass, now_s: float
+) -> tuple[Rules, Deck]:
+    """What the child plays when they next tap their picture. It only reads."""
+    return rules_for(child, school_class, now_s), deck_of(curriculum())
 
 
 def rules_for(child: Child, school_class: SchoolClass, now_s: float) -> Rules:
