@@ -3,7 +3,7 @@
 build/emoji:
 	$(call unpack,@iconify-json/fluent-emoji-flat@1.2.6)
 
-assets: .venv/training.done build/emoji ## Write the pictures, and record prompts that are missing or unclear
+assets: .venv/training.done build/emoji ## Write the pictures, and record prompts that are missing or refused
 	$(BIN)/python -m training.assets.pictures build/emoji/icons.json
 	$(BIN)/python -m training.assets.contact_sheet > build/pictures.html
 	$(BIN)/python -m training.assets.voices

@@ -1,11 +1,12 @@
-"""Record each prompt that is missing or unclear. A clear one is kept, so a second run is quick.
+"""Record each prompt that is missing, or that the scorer does not accept.
 
 python -m training.assets.voices
 """
 
 from collections.abc import Iterator
-from itertools import chain, cycle, islice, product
+from itertools import cycle, islice, product
 
+import wordracer
 from training.assets.listening import Clarity, clarity, prompts
 from training.assets.speaker import Speaker, mp3
 from wordracer.lexicon.curriculum import curriculum
@@ -17,13 +18,14 @@ WORD_SLOWNESS = (1.15, 1.3, 1.0)
 PHRASE_SLOWNESS = (1.0, 1.1)
 # The voice is American but reads British phonemes, which mislead it on these words.
 PHONEMES = {
-    "avocado": "ˌavəkˈɒdəʊ", "banana": "bɐnˈanə", "dinosaur": "dˈaɪnəsˌɔːɹ", "garage": "ɡəɹˈɒʒ",
-    "grandma": "ɡɹˈandmɒ", "hedgehog": "hˈɛdʒ hˈɒɡ", "jellyfish": "dʒˈɛliːfˌɪʃ",
-    "koala": "kəʊˈɒlə", "ladybug": "lˈeɪdibˌʌɡ", "llama": "lˈɒmə", "lollipop": "lˈɒliːpˌɒp",
-    "octopus": "ˈɒktəpʊs", "one": "wˈʌn", "pig": "pˈɪɡɡ", "robot": "ɹˈəʊbˌɒt", "scarf": "skˈɑːɹf",
-    "scissors": "sˈɪzəz", "snowman": "snˈəʊmˌan", "squirrel": "skwˈɜːɹəl",
+    "airplane": "ˈeəɹpleɪn", "avocado": "ˌavəkˈɒdəʊ", "banana": "bɐnˈanɐ", "camera": "kˈamɹɐ",
+    "dinosaur": "dˈaɪnɐsˌɔːɹ", "garage": "ɡəɹˈɒʒ", "gorilla": "ɡəɹˈɪlɐ", "grandma": "ɡɹˈandmɒ",
+    "hedgehog": "hˈɛdʒ hˈɒɡ", "jellyfish": "dʒˈɛliːfˌɪʃ", "koala": "kəʊˈɒlɐ",
+    "ladybug": "lˈeɪdibˌʌɡ", "llama": "lˈɒmɐ", "lollipop": "lˈɒliːpˌɒp", "octopus": "ˈɒktəpʊs",
+    "one": "wˈʌn", "panda": "pˈandɐ", "pig": "pˌɪɡ", "pizza": "pˈiːtsɐ", "robot": "ɹˈəʊbˌɒt",
+    "scarf": "skˈɑːɹf", "scissors": "sˈɪzəz", "snowman": "snˈəʊmˌan", "squirrel": "skwˈɜːɹəl",
     "starfish": "stˈɑːɹfɪʃ", "strawberry": "stɹˈɔːbˌɛɹi", "taco": "tˈɒkəʊ", "tomato": "təmˈeɪtəʊ",
-    "vase": "vˈeɪs", "wolf": "wˈuːlf", "yawn": "jˈɒn", "zebra": "zˈiːbɹə",
+    "umbrella": "ʌmbɹˈɛlɐ", "vase": "vˈeɪs", "wolf": "wˈuːlf", "yawn": "jˈɒn", "zebra": "zˈiːbɹɐ",
 }  # fmt: skip
 
 
@@ -48,8 +50,9 @@ def clearest(text: str, recordings: Iterator[bytes]) -> tuple[Clarity, bytes]:
 def main() -> None:
     speaker = Speaker()
     for text, path in prompts():
-        kept = [path.read_bytes()] if path.exists() else []
-        heard, recording = clearest(text, chain(kept, takes(speaker, text)))
+        if path.exists() and wordracer.score(text, path).accepted:
+            continue
+        heard, recording = clearest(text, takes(speaker, text))
         path.write_bytes(recording)
         if heard < GOOD:
             print(f"{text}: {heard}", flush=True)
