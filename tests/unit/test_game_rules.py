@@ -69,10 +69,10 @@ def test_silence_gets_one_more_try_and_is_neither_evidence_nor_an_answer():
     assert table.game.phase == "planning"
 
 
-@pytest.mark.parametrize(("reaction_s", "patience_s"), [(0.4, 2.5), (4.0, 5.5), (6.5, 7.0)])
+@pytest.mark.parametrize(("reaction_s", "patience_s"), [(0.4, 2.5), (3.0, 5.75), (6.5, 7.0)])
 def test_the_robot_waits_longer_for_a_slower_child(reaction_s, patience_s):
     table = Table()
-    for _ in range(3):
+    for _ in range(4):
         table.plan()
         table.answer(CAT, reaction_s)
     table.plan(robot_rings=True)

@@ -8,7 +8,7 @@ from wordracer.game.state import Game
 
 PROMPT_AFTER_S = 7.0
 GIVE_UP_AFTER_S = 6.0  # From the end of the prompt.
-FIRST_PATIENCE_S = 4.5
+USUAL_REACTION_S = 2.3
 PATIENCE_RANGE_S = (2.5, 7.0)
 
 
@@ -20,13 +20,12 @@ def wait_s(game: Game) -> float:
 
 
 def patience_s(game: Game) -> float:
-    """A little longer than this child takes over a word that they know."""
+    """Long enough that the robot seldom takes a word that this child knows."""
     if game.rules.robot_delay_s is not None:
         return game.rules.robot_delay_s
-    if not game.reactions_s:
-        return FIRST_PATIENCE_S
+    reaction_s = median((USUAL_REACTION_S, USUAL_REACTION_S, *game.reactions_s))
     shortest, longest = PATIENCE_RANGE_S
-    return min(max(1.25 * median(game.reactions_s) + 0.5, shortest), longest)
+    return min(max(1.75 * reaction_s + 0.5, shortest), longest)
 
 
 def move(game: Game, now_s: float) -> None:

@@ -20,7 +20,7 @@ _VARIETY = 0.15  # How far chance may lower a word's worth, so that no two games
 _TOO_HARD, _TOO_EASY = 25, 6
 _REVIEW_ALLOWANCE = 0.15  # A taught word is asked though it is this much too hard.
 _SECOND_LESSON = 1.3  # A word taught once is worth finishing; after that its worth falls.
-_SOUND_LESSON = 0.25  # The worth of a known word with a weak sound, beside a new word's.
+_SOUND_LESSON = 0.1  # The worth of a known word with a weak sound, beside a new word's.
 
 
 class AdaptivePolicy:
