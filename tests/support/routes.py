@@ -76,6 +76,7 @@ EXPECTED = {
     "GET /children/{child_id}/settings": CHILD_TEACHERS,
     "POST /children/{child_id}/settings": CHILD_TEACHERS,
     "POST /children/{child_id}/details": CHILD_TEACHERS,
+    "GET /api/v1/openapi.json": EVERYONE,
     # Privacy and data
     "GET /classes/{class_id}/data": CLASS_TEACHERS,
     "GET /children/{child_id}/privacy": CHILD_TEACHERS,

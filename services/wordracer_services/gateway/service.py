@@ -12,6 +12,7 @@ from wordracer_services.gateway import (
     access,
     game_socket,
     headers,
+    openapi,
     parts,
     plain_http,
     play,
@@ -38,6 +39,7 @@ ROUTES = (
     robot_pairing.routes,
     robot_socket.routes,
     scoring.routes,
+    openapi.routes,
 )
 
 

@@ -15,7 +15,7 @@ from wordracer.students.adaptive.model import Adaptive
 from wordracer.students.answer_tables import Tables, read_answers
 from wordracer.students.answers import KINDS, Answers, Rows, tests_word
 from wordracer.students.model import Belief, Floats, StudentModel
-from wordracer.students.predict import checked, name_unknown_words
+from wordracer.students.predict import checked, choosing, name_unknown_words
 from wordracer.students.registry import MODELS, load_model, options_of
 from wordracer.students.semantic_graph import SemanticGraphs
 
@@ -162,9 +162,8 @@ def chances_of(belief: Belief, rows: Rows) -> Floats:
     chances: Floats = np.asarray(belief.mean)[rows["word"]]
     if "understand" not in belief.extras:
         return chances
-    guess = np.where(rows["choices"] > 1, 1 / rows["choices"].clip(1), 0)
-    choosing = guess + (1 - guess) * belief.extras["understand"][rows["word"]]
-    return np.where(rows["kind"] == KINDS.index("chose"), choosing, chances)
+    chosen = choosing(belief.extras["understand"][rows["word"]], rows["choices"])
+    return np.where(rows["kind"] == KINDS.index("chose"), chosen, chances)
 
 
 def _pr_area(truth: Floats, chances: Floats) -> float:

@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.lexicon.words import unit_vectors
 from wordracer.students.answer_tables import Tables, read_answers
+from wordracer.students.evidence import Evidence
 from wordracer.students.model import Belief, Floats, StudentModel
 from wordracer.students.registry import DEFAULT_MODEL, load_model
 from wordracer.students.word_lists import Words, read_words
@@ -89,6 +91,7 @@ def each_belief(
         for child in answers:
             state = model.update(model.start(child.age_months), child.evidence)
             belief = checked(model.believe(state, listed), listed)
+            belief = _in_the_childs_task(belief, child.evidence)
             unconnected += int(np.sum(belief.extras.get("connected", 1) == 0))
             yield child.name, belief
         if unconnected:
@@ -100,6 +103,20 @@ def each_belief(
             )
 
     return beliefs()
+
+
+def _in_the_childs_task(belief: Belief, evidence: Sequence[Evidence]) -> Belief:
+    """For a child who only ever chose pictures, the chance of choosing rightly, not of saying."""
+    if "understand" in belief.extras and {each.kind for each in evidence} == {"chose"}:
+        chance = choosing(belief.extras["understand"], np.array(evidence[-1].choices))
+        return replace(belief, mean=chance)
+    return belief
+
+
+def choosing(understand: Floats, choices: NDArray[Any]) -> Floats:
+    """The chance of the right picture among so many, with a guess's share."""
+    guess = np.where(choices > 1, 1 / choices.clip(1), 0)
+    return guess + (1 - guess) * understand
 
 
 def checked(belief: Belief, words: Sequence[str]) -> Belief:
