@@ -178,3 +178,15 @@ async def test_a_bad_form_is_told_its_cause(site):
     ):
         reply = await teacher.post(path, form)
         assert reply.status == status and cause in await reply.text()
+    for kind in ("multipart/form-data", "application/x-www-form-urlencoded"):
+        reply = await teacher.post("/classes", b"name=\xff", headers={"Content-Type": kind})
+        assert reply.status == 400
+
+
+async def test_a_date_that_could_be_read_either_way_is_asked_about(site):
+    room, year = classroom(site), time.gmtime().tm_year - 5
+    teacher, path = site.visitor(room.teacher_cookies), f"/classes/{room.id}/roster"
+    previewed = await preview(teacher, path, f"Ada\t03/04/{year}")
+    assert 'name="date_order"' in previewed and "Save the list" not in previewed
+    await confirm(teacher, path, previewed, date_order="day")
+    assert site.query(children.of_class, room.id)[0].birth_month == f"{year}-04"

@@ -130,6 +130,7 @@ async def test_a_token_works_from_afar_until_its_owner_revokes_it(site):
     (held,) = site.query(passes.held_by, "token", room.teacher_id)
     headers = {"Authorization": f"Bearer {token}", "Host": "laptop.local"}
     async with aiohttp.ClientSession(site.url, headers=headers) as program:
+        assert (await program.post("/account/tokens", data={"label": "spare"})).status == 403
         for revoker, status in ((room.rater_cookies, 201), (room.teacher_cookies, 401)):
             await site.visitor(revoker).submit(f"/account/tokens/{held.id}/revoke")
             reply = await program.post("/api/v1/guest-games", json={"words": ["cat"]})

@@ -148,4 +148,7 @@ def _refusal(request: web.Request, caller: Caller, who: Who) -> web.HTTPExceptio
         return web.HTTPForbidden(text="Your role does not allow that. Ask an administrator.")
     if request.method == "GET" and not request.path.startswith(("/api/", "/ws/")):
         return web.HTTPSeeOther("/sign-in?" + urlencode({"next": request.path_qs}))
-    return web.HTTPUnauthorized(text="Sign in first, or send a token as Authorization: Bearer.")
+    return web.HTTPUnauthorized(
+        text="Sign in first, or send a token as Authorization: Bearer.",
+        headers={"WWW-Authenticate": "Bearer"},
+    )

@@ -11,11 +11,14 @@ from wordracer.errors import WordRacerError
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.runtime.bus import BusError
 
+_ADVICE = ("Allow", "Retry-After", "WWW-Authenticate")
+
 log = logging.getLogger(__name__)
 
 
 @web.middleware
 async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    advice: dict[str, str] = {}
     try:
         return await handler(request)
     except WordRacerError as error:
@@ -27,12 +30,16 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
         return redirect(request, str(moved.location))
     except web.HTTPError as error:
         status, message = error.status, _explanation(request, error)
+        advice = {name: error.headers[name] for name in _ADVICE if name in error.headers}
     except (BusError, sa.exc.DBAPIError):
         log.exception("a request failed")
         status, message = 503, "Part of WordRacer is not answering. Try again in a moment."
     if request.path.startswith("/api/"):
-        return web.json_response({"error": message}, status=status)
-    return page(request, "error.html", status, message=message)
+        response = web.json_response({"error": message}, status=status)
+    else:
+        response = page(request, "error.html", status, message=message)
+    response.headers.update(advice)
+    return response
 
 
 def _explanation(request: web.Request, error: web.HTTPError) -> str:

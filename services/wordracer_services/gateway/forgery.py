@@ -38,10 +38,15 @@ def check_origin(request: web.Request) -> None:
 
 
 async def check_form(request: web.Request) -> None:
-    if _is_for_programs(request) or caller(request).by_token:
+    if _is_for_programs(request):
         return
-    secret = _secret(request)
-    sent = request.headers.get("X-CSRF-Token") or (await request.post()).get("csrf")
+    if caller(request).by_token:  # Or a leaked token could make others, which outlive its revoking.
+        raise web.HTTPForbidden(text="A token cannot send the pages' forms. Use /api/v1.")
+    try:
+        posted = await request.post()
+    except (ValueError, LookupError):
+        raise web.HTTPBadRequest(text="That form could not be read. Send it again.") from None
+    secret, sent = _secret(request), request.headers.get("X-CSRF-Token") or posted.get("csrf")
     if not (
         secret
         and isinstance(sent, str)

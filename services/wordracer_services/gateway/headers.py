@@ -14,6 +14,7 @@ _POLICY = (
     "base-uri 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
 _ORIGIN = re.compile(r"[a-z]+://[\w.:-]+", re.ASCII)
+_MEDIA = (".svg", ".mp3")
 _ALWAYS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -31,9 +32,15 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     headers.update(_ALWAYS)
     sockets = "ws" + own_origin(request).removeprefix("http")  # Older Safari's 'self' has none.
     headers.setdefault("Content-Security-Policy", content_policy(sockets))
-    if response.status < 400 and request.path.startswith("/assets/"):
+    if (
+        response.status < 400
+        and request.path.startswith("/assets/")
+        and request.path.endswith(_MEDIA)
+    ):
         headers.setdefault("Cache-Control", "max-age=86400")
-    elif request.path.startswith("/static/"):  # Checked by ETag each time, so never stale.
+    elif request.path.startswith(
+        ("/static/", "/assets/")
+    ):  # Checked by ETag each time, so never stale.
         headers.setdefault("Cache-Control", "no-cache")
     else:  # Nor can the Back button show a child's page after signing out.
         headers.setdefault("Cache-Control", "no-store")

@@ -67,7 +67,7 @@ def of_class(connection: sa.Connection, class_id: str) -> list[Child]:
     return matching(connection, children.c.class_id == class_id)
 
 
-def change(connection: sa.Connection, child: Child, **values: object) -> None:
+def change(connection: sa.Connection, child: Child, /, **values: object) -> None:
     if values.get("birth_month", child.birth_month) != child.birth_month:
         values["revision"] = children.c.revision + 1
     if (class_id := str(values.get("class_id", child.class_id))) != child.class_id:

@@ -86,5 +86,5 @@ def held_by(connection: sa.Connection, kind: Kind, staff_id: str) -> list[Pass]:
     return [Pass(*row) for row in connection.execute(held)]
 
 
-def revoke(connection: sa.Connection, **columns: str) -> int:
+def revoke(connection: sa.Connection, /, **columns: str) -> int:
     return connection.execute(passes.delete().filter_by(**columns)).rowcount

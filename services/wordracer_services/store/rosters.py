@@ -36,7 +36,9 @@ def plan(
     if twin := next((c for c in found if class_ids[name_key(c.name)] != c.id), None):
         raise WordRacerError(f"Two classes are named {twin.name}. Rename one of them first.")
     here = set(class_ids.values())
-    relevant = people.children.c.class_id.in_(here) | people.children.c.school_id.is_not(None)
+    relevant: sa.ColumnElement[bool] = people.children.c.class_id.in_(here)
+    if any(pupil.school_id for pupil in pupils):
+        relevant = relevant | people.children.c.school_id.is_not(None)
     enrolled = [
         Enrolled(
             child.id,

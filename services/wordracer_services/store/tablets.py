@@ -43,7 +43,7 @@ def of_class(connection: sa.Connection, class_id: str) -> list[Tablet]:
     return [Tablet(*row) for row in connection.execute(listed)]
 
 
-def change(connection: sa.Connection, class_id: str, tablet_id: str, **values: object) -> None:
+def change(connection: sa.Connection, class_id: str, tablet_id: str, /, **values: object) -> None:
     connection.execute(tablets.update().filter_by(id=tablet_id, class_id=class_id).values(values))
 
 

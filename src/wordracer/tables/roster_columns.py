@@ -84,7 +84,7 @@ def _by_heading(listing: Listing) -> list[Field]:
 
 def _by_content(listing: Listing) -> list[Field]:
     fields: list[Field] = ["unused"] * len(listing.header)
-    texts = []
+    texts: list[int] = []
     for place in range(len(fields)):
         values = listing.column(place)
         if not values:
@@ -97,6 +97,8 @@ def _by_content(listing: Listing) -> list[Field]:
         elif not texts or len(values) < 3 or len(set(values)) > 1:
             texts.append(place)
     names: list[Field] = ["family", "given"] if listing.surname_first else ["given", "family"]
-    for place, field in zip(texts, names if len(texts) > 1 else ["name"], strict=False):
+    if len(texts) == 1:
+        names = ["name"]
+    for place, field in zip(texts, names, strict=False):
         fields[place] = field
     return fields

@@ -16,7 +16,8 @@ from pydantic import BaseModel, TypeAdapter
 from wordracer.errors import WordRacerError
 from wordracer.tables import roster
 from wordracer.tables.roster_columns import FIELDS, Field, guess_fields
-from wordracer.tables.roster_files import MAX_BYTES, Listing, read_files, read_pasted
+from wordracer.tables.roster_files import read_files, read_pasted
+from wordracer.tables.roster_listing import MAX_BYTES, Listing
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import SUBJECT, member_of
 from wordracer_services.gateway.forms import read_form
