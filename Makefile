@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run setup test test-training lint proto lock
+.PHONY: help run setup test test-training lint proto lock
 
 run: setup ## Start the game and print its address
 	$(BIN)/wordracer serve
+
+help: ## List the targets
+	@grep -h '^[a-z].*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:  /'
 
 setup: .venv/run.done ## Install the product into .venv
 
@@ -16,7 +19,7 @@ test: .venv/dev.done ## Run every test, first installing the servers and browser
 test-training: .venv/torch.done ## Run a miniature of each training program
 	$(BIN)/pytest tests/training
 
-lint: .venv/dev.done
+lint: .venv/dev.done ## Check style, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
