@@ -99,8 +99,8 @@ def _spread(times_ms: list[float]) -> str:
 
 async def measure(url: str, room: Classroom, count: int) -> None:
     async with chromium() as browser:
-        rows, *results = await asyncio.gather(  # All at once, as four tablets would play.
-            page_rows(browser, url, room),
+        rows = await page_rows(browser, url, room)
+        results = await asyncio.gather(  # All at once, as three tablets would play.
             *(verdict_waits(browser, url, room, each, count) for each, _ in SETTINGS.values()),
         )
     print("| Page | Measured | Limit |", "|---|---|---|", *rows, sep="\n")
