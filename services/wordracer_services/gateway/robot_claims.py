@@ -17,7 +17,7 @@ async def claimed_robot(request: web.Request, game_id: str, seat: int) -> AsyncI
     database, tablet = request.app[DATABASE], caller(request).tablet
     bound = await database.read(robots.bound_to, tablet.id) if tablet else None
     robot_id = bound or request.app[SETTINGS].robot_id
-    if not (robot_id and await database.write(robots.claim, robot_id, game_id, seat, time.time())):
+    if not robot_id or not await database.write(robots.claim, robot_id, game_id, seat, time.time()):
         yield ""
         return
     try:

@@ -13,7 +13,7 @@ from wordracer_services.robot_bridge.adapter import Line, RobotError, adapter_fo
 from wordracer_services.runtime import links
 
 CONNECT_S = 6.0
-PING_EVERY_S, PING_LIMIT_S = 0.4, 1.0  # Together, how long a dead link can go unnoticed.
+PING_EVERY_S, PING_LIMIT_S = 0.25, 1.0  # Together, how long a dead link can go unnoticed.
 HUSH_S = 0.3
 ACTION_LIMIT_S = 20.0
 

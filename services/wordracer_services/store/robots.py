@@ -55,7 +55,7 @@ def bind(connection: sa.Connection, robot_id: str, tablet_id: str | None) -> Non
 
 
 def bound_to(connection: sa.Connection, tablet_id: str) -> str | None:
-    return connection.scalar(sa.select(robots.c.id).filter_by(tablet_id=tablet_id))
+    return connection.execute(sa.select(robots.c.id).filter_by(tablet_id=tablet_id)).scalar()
 
 
 def offer_code(connection: sa.Connection, robot_id: str, code: str, now_s: float) -> None:
@@ -85,7 +85,8 @@ def open_link(connection: sa.Connection, token: str) -> tuple[str, int]:
 
 def latest_link(connection: sa.Connection, token: str) -> int | None:
     """None if the token is wrong or revoked."""
-    return connection.scalar(sa.select(robots.c.links).filter_by(token_digest=passes.digest(token)))
+    latest = sa.select(robots.c.links).filter_by(token_digest=passes.digest(token))
+    return connection.execute(latest).scalar()
 
 
 def report(
