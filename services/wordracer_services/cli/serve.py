@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ DATA_DIR = Path(typer.get_app_dir("wordracer"))
 Host = Annotated[str, option("host", "The address to listen on; 0.0.0.0 lets tablets in.")]
 Port = Annotated[int, option("port", "The port to listen on; 0 is any.", min=0, max=65535)]
 DataDir = Annotated[Path, option("data-dir", "Where the embedded database is kept.")]
-Nats = Annotated[str | None, option("nats", "A NATS server with JetStream: nats://HOST:PORT.")]
+Nats = Annotated[str | None, option("nats", "With JetStream: nats://[USER:PASSWORD@]HOST:PORT,...")]
 Redis = Annotated[str | None, option("redis", "A Redis server: redis://HOST:PORT.")]
 Database = Annotated[str | None, option("database", "postgresql://USER:PASSWORD@HOST/NAME.")]
 Robot = Annotated[str, option("robot", "A robot's profile, such as jibo, or a TOML file.")]
@@ -37,6 +37,7 @@ Address = Annotated[str, option("address", "The host that tablets use, if not fo
 Certificate = Annotated[Path | None, option("certificate", "The school's own, with its chain.")]
 Key = Annotated[Path | None, option("key", "That certificate's private key.")]
 Scorer = Annotated[str, option("scorer", "Such as speechace, for children with consent for it.")]
+Demo = Annotated[bool, option("demo", "Show a simulated class, and keep nothing.")]
 LogLevel = Annotated[
     Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
 ]
@@ -57,11 +58,12 @@ def serve(
     robot: Robot = "",
     robot_address: RobotAddress = "",
     scorer: Scorer = "local",
+    demo: Demo = False,
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run the whole game in one process."""
-    settings = Settings(data_dir, host, port, nats, redis, database, scorer)
+    settings = Settings(data_dir, host, port, nats, redis, database, scorer, demo=demo)
     settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if robot or robot_address:
         settings = _with_robot(settings, robot, robot_address, BENCH_ROBOT)
@@ -148,11 +150,20 @@ def _run(settings: Settings, only: str | None, log_level: str) -> None:
 
     @asynccontextmanager
     async def running() -> AsyncIterator[None]:
-        async with host(settings, services, greet=partial(print, flush=True)):
-            yield
+        with _school(settings) as ready:
+            async with host(ready, services, greet=partial(print, flush=True)):
+                yield
 
     start_logging(log_level)
     asyncio.run(run_until_signalled(running))
+
+
+def _school(settings: Settings) -> AbstractContextManager[Settings]:
+    if not settings.demo:
+        return nullcontext(settings)
+    from wordracer_services.cli.demo import demo_school
+
+    return demo_school(settings)
 
 
 def _check_lone_service(settings: Settings, name: str, needs: dict[str, tuple[str, ...]]) -> None:

@@ -12,11 +12,13 @@ from wordracer_services.gateway import (
     access,
     game_socket,
     headers,
+    monitoring,
     openapi,
     parts,
     plain_http,
     play,
     privacy,
+    reports,
     robot_pairing,
     robot_socket,
     robot_states,
@@ -28,11 +30,13 @@ from wordracer_services.gateway.errors import explain_errors
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
 from wordracer_services.runtime.settings import Settings
+from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store.database import Database
 
 ROUTES = (
     school.routes,
     privacy.routes,
+    reports.routes,
     play.routes,
     game_socket.routes,
     robots.routes,
@@ -54,15 +58,18 @@ async def run(
     app[parts.SOCKETS] = set()
     app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
     app[robot_pairing.TRIES] = robot_pairing.new_allowance()
-    app.middlewares.extend((access.size_body, headers.send_cookies, explain_errors))
+    app.middlewares.extend((access.size_body, monitoring.count_requests))
+    app.middlewares.extend((headers.send_cookies, explain_errors))
     app.middlewares.extend((plain_http.insist_on_https, access.guard))
+    reports.set_up(app)
     app.on_response_prepare.append(headers.add_headers)
     for routes in ROUTES:
         app.add_routes(routes)
     app.router.add_static("/static", Path(__file__).parent / "static")
     app.router.add_static("/assets", ASSETS)
     app.on_shutdown.append(_tell_devices_to_reconnect)
-    async with robot_states.recording(bus, database):
+    async with robot_states.recording(bus, database), Tasks() as tasks:
+        tasks.start(monitoring.watch_backups(database))
         yield
 
 

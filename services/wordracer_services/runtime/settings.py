@@ -6,6 +6,7 @@ from pathlib import Path
 from wordracer_services.runtime.robot_pairing import RobotPairing
 
 BENCH_ROBOT = "bench"  # The id of the robot that `serve` drives itself.
+DEMO_CLASS = "demo"  # The id of the class that `serve --demo` simulates.
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Settings:
     address: str = ""
     certificate: Path | None = None
     key: Path | None = None
+    demo: bool = False
 
     @property
     def database_url(self) -> str:

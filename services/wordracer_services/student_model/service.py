@@ -1,6 +1,7 @@
 """Gives the selector a belief for each round, and the reports one when they ask."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -16,6 +17,8 @@ from wordracer_services.student_model.beliefs import Beliefs
 
 AT_ONCE = 4
 
+log = logging.getLogger(__name__)
+
 
 @asynccontextmanager
 async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]:
@@ -29,8 +32,13 @@ async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]
             wanted=wanted, belief=pack_belief(belief), evidence_count=count
         )
         await bus.publish(channels.BELIEF_UPDATED, updated)
+        log.debug("believed", extra={"game": wanted.game_id, "round": wanted.round})
 
     async def report(wanted: planning_pb2.BeliefWanted) -> planning_pb2.Belief:
+        # A page may stop waiting. The fold goes on into the cache, and keeps its turn till then.
+        return await asyncio.shield(in_turn(wanted))
+
+    async def in_turn(wanted: planning_pb2.BeliefWanted) -> planning_pb2.Belief:
         async with one_report_at_a_time:
             belief, _ = await beliefs.of(wanted.child_id, wanted.model, tuple(wanted.words))
         return pack_belief(belief)

@@ -1,6 +1,14 @@
 """Every table. Importing this package fills `metadata`."""
 
-from wordracer_services.store.tables import access, people, play, privacy, robots
+from wordracer_services.store.tables import (
+    access,
+    curriculum,
+    people,
+    play,
+    privacy,
+    reports,
+    robots,
+)
 from wordracer_services.store.tables.base import metadata
 
-__all__ = ["access", "metadata", "people", "play", "privacy", "robots"]
+__all__ = ["access", "curriculum", "metadata", "people", "play", "privacy", "reports", "robots"]

@@ -87,6 +87,20 @@ def upgrade() -> None:
     op.create_index(op.f("ix_children_class_id"), "children", ["class_id"], unique=False)
     op.create_index(op.f("ix_children_school_id"), "children", ["school_id"], unique=False)
     op.create_table(
+        "own_words",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("phones", sa.Text(), nullable=True),
+        sa.Column("picture", sa.LargeBinary(), nullable=True),
+        sa.Column("voice", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_own_words_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_own_words")),
+        sa.UniqueConstraint("class_id", "word", name=op.f("uq_own_words_class_id_word")),
+    )
+    op.create_table(
         "passes",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -137,6 +151,45 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_teaching_class_id"), "teaching", ["class_id"], unique=False)
     op.create_table(
+        "word_lists",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_word_lists_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_word_lists")),
+    )
+    op.create_index(op.f("ix_word_lists_class_id"), "word_lists", ["class_id"], unique=False)
+    op.create_table(
+        "wordbooks",
+        sa.Column("class_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_wordbooks_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("class_id", name=op.f("pk_wordbooks")),
+    )
+    op.create_table(
+        "assignments",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=True),
+        sa.Column("child_id", sa.Text(), nullable=True),
+        sa.Column("once", sa.Boolean(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("assigned_at_s", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_assignments_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_assignments_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
+    )
+    op.create_index(op.f("ix_assignments_child_id"), "assignments", ["child_id"], unique=False)
+    op.create_index(op.f("ix_assignments_class_id"), "assignments", ["class_id"], unique=False)
+    op.create_table(
         "caseloads",
         sa.Column("staff_id", sa.Text(), nullable=False),
         sa.Column("child_id", sa.Text(), nullable=False),
@@ -149,6 +202,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("staff_id", "child_id", name=op.f("pk_caseloads")),
     )
     op.create_index(op.f("ix_caseloads_child_id"), "caseloads", ["child_id"], unique=False)
+    op.create_table(
+        "completions",
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("assignment_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_completions_child_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("child_id", "assignment_id", name=op.f("pk_completions")),
+    )
+    op.create_index(
+        op.f("ix_completions_assignment_id"), "completions", ["assignment_id"], unique=False
+    )
     op.create_table(
         "consents",
         sa.Column("child_id", sa.Text(), nullable=False),
@@ -188,6 +253,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("child_id", "number", name=op.f("pk_evidence")),
     )
+    op.create_index("ix_evidence_child_id_word", "evidence", ["child_id", "word"], unique=False)
     op.create_index(op.f("ix_evidence_game_id"), "evidence", ["game_id"], unique=False)
     op.create_table(
         "games",
@@ -200,6 +266,7 @@ def upgrade() -> None:
         sa.Column("seats", sa.Integer(), server_default="0", nullable=False),
         sa.Column("deadline_s", sa.Double(), nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("enrolment_id", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["child_id"], ["children.id"], name=op.f("fk_games_child_id"), ondelete="CASCADE"
         ),
@@ -212,6 +279,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_games_deadline_s"), "games", ["deadline_s"], unique=False)
     op.create_index(op.f("ix_games_deck_id"), "games", ["deck_id"], unique=False)
+    op.create_index(op.f("ix_games_enrolment_id"), "games", ["enrolment_id"], unique=False)
     op.create_table(
         "robots",
         sa.Column("id", sa.Text(), nullable=False),
@@ -239,6 +307,34 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_digest", name=op.f("uq_robots_token_digest")),
     )
     op.create_index(op.f("ix_robots_class_id"), "robots", ["class_id"], unique=False)
+    op.create_table(
+        "stories",
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("lemmas", sa.Text(), nullable=False),
+        sa.Column("last_evidence", sa.Integer(), nullable=False),
+        sa.Column("added_at_s", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_stories_child_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("child_id", "id", name=op.f("pk_stories")),
+    )
+    op.create_table(
+        "targets",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("class_id", sa.Text(), nullable=True),
+        sa.Column("child_id", sa.Text(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_targets_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_targets_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_targets")),
+        sa.UniqueConstraint("child_id", name=op.f("uq_targets_child_id")),
+        sa.UniqueConstraint("class_id", name=op.f("uq_targets_class_id")),
+    )
     op.create_table(
         "recordings",
         sa.Column("id", sa.Text(), nullable=False),
@@ -287,6 +383,7 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("evidence_count", sa.Integer(), nullable=True),
         sa.Column("player", sa.Text(), nullable=False),
+        sa.Column("robot_id", sa.Text(), server_default="", nullable=False),
         sa.Column("turn", sa.Text(), nullable=False),
         sa.Column("outcomes", sa.Text(), nullable=False),
         sa.Column("choices", sa.Text(), nullable=False),

@@ -1,0 +1,116 @@
+"""What a child was seen to do with each word, and apart from that what the model infers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from wordracer.reports.answers import Answer, Tally
+from wordracer.selection.ranking import extra
+from wordracer.students.model import Belief, Floats
+
+Standing = Literal["known", "nearly", "unknown"]
+Sureness = Literal["sure", "fairly sure", "unsure"]
+
+KNOWN, NEARLY = 0.75, 0.35  # Chances of naming the picture.
+_SURE_SD, _FAIRLY_SURE_SD = 0.12, 0.22  # Of that chance.
+_DAY_APART_S = 12 * 3600
+
+
+@dataclass
+class Observed:
+    named: Tally = field(default_factory=Tally)  # By the scorer's judgement.
+    named_to_adult: Tally = field(default_factory=Tally)
+    chosen: Tally = field(default_factory=Tally)
+    used: int = 0
+    taught: int = 0
+    first_named_s: float | None = None
+    # The robot taught it before the child had ever named it, and they named it on a later day.
+    first_taught_s: float | None = None
+    learned_s: float | None = None
+    latest_right: bool | None = None  # Of naming it.
+
+    @property
+    def asked(self) -> bool:
+        """Whether the child has shown anything of it. Being taught shows nothing."""
+        return self.latest_right is not None or bool(self.chosen.tries or self.used)
+
+    def note(self, answer: Answer) -> None:
+        if answer.kind == "shown":
+            self.taught += 1
+            if self.first_named_s is None and self.first_taught_s is None:
+                self.first_taught_s = answer.at_s
+        elif answer.kind == "used":
+            self.used += 1
+        elif answer.kind == "chose":
+            self.chosen.add(answer.has_word)
+        elif not answer.just_heard:
+            self._note_naming(answer)
+
+    def _note_naming(self, answer: Answer) -> None:
+        self.latest_right = right = answer.has_word
+        (self.named_to_adult if answer.by_adult else self.named).add(right)
+        if right and self.first_named_s is None:
+            self.first_named_s = answer.at_s
+        if right and self.learned_s is None and self.first_taught_s is not None:
+            self.learned_s = (
+                answer.at_s if answer.at_s - self.first_taught_s > _DAY_APART_S else None
+            )
+
+
+class Inferred(NamedTuple):
+    standing: Standing
+    chance: float  # Of naming the picture, however clearly.
+    understanding: float  # The chance of knowing what the word means.
+    sureness: Sureness
+
+
+def observe(answers: Iterable[Answer]) -> dict[str, Observed]:
+    words: defaultdict[str, Observed] = defaultdict(Observed)
+    for answer in answers:
+        words[answer.word].note(answer)
+    return dict(words)
+
+
+def naming_chances(belief: Belief) -> Floats:
+    """A sound that the child cannot say yet is no gap in their vocabulary."""
+    return np.clip(belief.mean / _clarity(belief), 0, 1)
+
+
+def infer(belief: Belief) -> dict[str, Inferred]:
+    chances = naming_chances(belief)
+    understanding = np.maximum(extra(belief, "understand"), chances)
+    # The belief's variance also holds doubt about the sounds, which can only overstate this one.
+    variance = np.minimum(belief.variance / _clarity(belief) ** 2, chances * (1 - chances))
+    return {
+        word: Inferred(_standing(chance), chance, understood, _sureness(sd))
+        for word, chance, understood, sd in zip(
+            belief.words,
+            chances.tolist(),
+            understanding.tolist(),
+            np.sqrt(variance).tolist(),
+            strict=True,
+        )
+    }
+
+
+def by_standing(inferred: Mapping[str, Inferred]) -> dict[Standing, list[str]]:
+    """Each list runs from the likeliest word to the least."""
+    lists: dict[Standing, list[str]] = {"known": [], "nearly": [], "unknown": []}
+    for word in sorted(inferred, key=lambda word: -inferred[word].chance):
+        lists[inferred[word].standing].append(word)
+    return lists
+
+
+def _clarity(belief: Belief) -> Floats:
+    return extra(belief, "clarity", np.ones(len(belief.words)))
+
+
+def _standing(chance: float) -> Standing:
+    return "known" if chance >= KNOWN else "nearly" if chance >= NEARLY else "unknown"
+
+
+def _sureness(sd: float) -> Sureness:
+    return "sure" if sd < _SURE_SD else "fairly sure" if sd < _FAIRLY_SURE_SD else "unsure"
