@@ -67,7 +67,7 @@ def backup(
     with opened(data_dir, database) as record:
         back_up(record.engine, file)
         with record.engine.begin() as connection:
-            audit.note(connection, None, "made a backup")
+            audit.note(connection, None, audit.BACKED_UP)
     print(file)
 
 

@@ -47,7 +47,7 @@ async def host(
     app.add_routes(health.routes())
     async with AsyncExitStack() as stack:
         parts: dict[str, Any] = {"app": app, "settings": settings}
-        parts["bus"] = await _bus(stack, settings, health)
+        parts["bus"] = await _bus(stack, settings, health, "gateway" in services)
         if "cache" in needs:
             parts["cache"] = await _cache(stack, settings)
         if "database" in needs:
@@ -72,12 +72,13 @@ async def host(
     log.info("stopped")
 
 
-async def _bus(stack: AsyncExitStack, settings: Settings, health: Health) -> Bus:
+async def _bus(stack: AsyncExitStack, settings: Settings, health: Health, gateway: bool) -> Bus:
     bus: Bus
     if settings.nats:
         from wordracer_services.runtime import nats_bus
 
-        name, bus = "nats", await stack.enter_async_context(nats_bus.connect(settings.nats))
+        connecting = nats_bus.connect(settings.nats, gateway=gateway)
+        name, bus = "nats", await stack.enter_async_context(connecting)
     elif settings.robot_pairing:
         from wordracer_services.runtime import gateway_bus
 

@@ -109,18 +109,20 @@ class Score(_message.Message):
     def __init__(self, score: _Optional[float] = ..., accepted: _Optional[bool] = ..., words: _Optional[_Iterable[_Union[WordScore, _Mapping]]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class UtteranceScored(_message.Message):
-    __slots__ = ("game_id", "attempt", "score", "scorer_version", "level_db")
+    __slots__ = ("game_id", "attempt", "score", "scorer_version", "level_db", "captured_at_s")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SCORER_VERSION_FIELD_NUMBER: _ClassVar[int]
     LEVEL_DB_FIELD_NUMBER: _ClassVar[int]
+    CAPTURED_AT_S_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     attempt: int
     score: Score
     scorer_version: str
     level_db: float
-    def __init__(self, game_id: _Optional[str] = ..., attempt: _Optional[int] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., scorer_version: _Optional[str] = ..., level_db: _Optional[float] = ...) -> None: ...
+    captured_at_s: float
+    def __init__(self, game_id: _Optional[str] = ..., attempt: _Optional[int] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., scorer_version: _Optional[str] = ..., level_db: _Optional[float] = ..., captured_at_s: _Optional[float] = ...) -> None: ...
 
 class ScoreWanted(_message.Message):
     __slots__ = ("words", "pcm", "dialect")

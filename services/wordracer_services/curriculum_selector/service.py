@@ -1,5 +1,6 @@
 """Turns each belief into the plan for a round."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -14,6 +15,7 @@ from wordracer_services.runtime.bus import Bus
 
 AT_ONCE = 2
 
+log = logging.getLogger(__name__)
 _policy = cache(load_policy)
 
 
@@ -32,6 +34,7 @@ async def run(bus: Bus) -> AsyncIterator[None]:
             **vars(plan),
         )
         await bus.publish(channels.ROUND_PLANNED, planned)
+        log.debug("planned", extra={"game": wanted.game_id, "round": wanted.round})
 
     _policy(DEFAULT_POLICY)
     async with bus.take(channels.BELIEF_UPDATED, select, AT_ONCE):

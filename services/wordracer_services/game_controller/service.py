@@ -5,17 +5,19 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from typing import Any, get_args
 
-from prometheus_client import Counter
+from prometheus_client import Counter, Histogram
 
-from wordracer.game.events import Event, Scored, TimePassed
+from wordracer.game.events import Event, TimePassed
 from wordracer.game.state import Game, RoundEnded
-from wordracer_services.contracts import channels
+from wordracer.scoring.verdict import Outcome
+from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.game_controller import messages
 from wordracer_services.game_controller.keeping import keeping_recordings
 from wordracer_services.runtime.bus import Bus, Subscription
 from wordracer_services.runtime.logs import about_attempt
+from wordracer_services.runtime.metrics import SECONDS
 from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store import games
 from wordracer_services.store.database import Database
@@ -24,19 +26,26 @@ AT_ONCE = 8
 SWEEP_S = 1.0
 
 ATTEMPTS = Counter("wordracer_attempts", "Children's attempts in ended rounds.", ["outcome"])
+ROUNDS = Counter("wordracer_rounds", "Rounds that have ended.")
+GAMES = Counter("wordracer_games", "Games whose first round has ended.")
+VERDICT_SECONDS = Histogram(
+    "wordracer_verdict_seconds", "From a recording's end to its verdict's sending.", buckets=SECONDS
+)
 
 log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def run(bus: Bus, database: Database) -> AsyncIterator[None]:
+    for outcome in get_args(Outcome):
+        ATTEMPTS.labels(outcome)
     async with AsyncExitStack() as stack:
         controller = Controller(bus, database, await stack.enter_async_context(Tasks()))
         stack.callback(controller.forget_timers)
         for subscription in (
             controller.take(channels.PLAYER_ACTED, messages.player_event),
             controller.take(channels.ROBOT_ACTED, messages.robot_event),
-            controller.take(channels.UTTERANCE_SCORED, messages.score_event),
+            bus.take(channels.UTTERANCE_SCORED, controller.judge, AT_ONCE),
             controller.take(channels.ROUND_PLANNED, messages.plan_event),
             keeping_recordings(bus, database),
         ):
@@ -57,6 +66,12 @@ class Controller:
             channel, lambda message: self._handle(message.game_id, decode(message)), AT_ONCE
         )
 
+    async def judge(self, scored: speech_pb2.UtteranceScored) -> None:
+        await self._handle(scored.game_id, messages.score_event(scored))
+        if scored.captured_at_s:
+            VERDICT_SECONDS.observe(time.time() - scored.captured_at_s)
+        log.debug("judged", extra=about_attempt(scored.game_id, scored.attempt))
+
     def forget_timers(self) -> None:
         for timer in self._timers.values():
             timer.cancel()
@@ -68,8 +83,6 @@ class Controller:
         self._set_timer(game_id, saved.game)
         _count(saved.game)
         await messages.send_pending(self._bus, saved, time.time())
-        if isinstance(event, Scored):
-            log.debug("judged", extra=about_attempt(game_id, event.attempt))
 
     def _set_timer(self, game_id: str, game: Game) -> None:
         def fire() -> None:
@@ -100,5 +113,7 @@ class Controller:
 def _count(game: Game) -> None:
     for record in game.records:
         if isinstance(record, RoundEnded):
+            ROUNDS.inc()
+            GAMES.inc(record.round.number == 1)
             for result in record.round.results:
                 ATTEMPTS.labels(result.outcome).inc()

@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
 
+from prometheus_client import Histogram
+
 from wordracer.game.attempts import VERDICT_WAIT_S
 from wordracer.plugins import load_plugin
 from wordracer.scoring.result import Scorer
@@ -16,13 +18,14 @@ from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.scores import pack_score, unpack_expected, unpack_samples
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.logs import about_attempt
+from wordracer_services.runtime.scorers import SCORERS
 from wordracer_services.runtime.settings import Settings
 
-SCORERS = {
-    "local": "wordracer.scoring.local:load_scorer",
-    "speechace": "wordracer_services.pronunciation_scoring.speechace:load_speechace",
-}
 THREADS = min(os.cpu_count() or 1, 4)
+
+SCORES = Histogram(
+    "wordracer_score", "Scores of the games' words.", buckets=[n / 10 for n in range(1, 11)]
+)
 
 log = logging.getLogger(__name__)
 
@@ -51,10 +54,13 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
             score=score,
             scorer_version=scorer.version,
             level_db=captured.level_db,
+            captured_at_s=captured.captured_at_s,
         )
         await bus.publish(channels.UTTERANCE_SCORED, scored)
-        if attempt.keep_audio and score.HasField("score"):
-            await bus.publish(channels.UTTERANCE_KEPT, captured)
+        if score.HasField("score"):
+            SCORES.observe(score.score)
+            if attempt.keep_audio:
+                await bus.publish(channels.UTTERANCE_KEPT, captured)
         log.debug("scored", extra=about_attempt(attempt.game_id, attempt.number))
 
     async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:

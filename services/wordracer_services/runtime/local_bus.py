@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
-from wordracer_services.runtime import bus
+from wordracer_services.runtime import bus, metrics
 from wordracer_services.runtime.bus import BusError, Handler
 from wordracer_services.runtime.tasks import Tasks
 
@@ -34,6 +34,8 @@ class LocalBus:
     ) -> AsyncIterator[None]:
         queue = self._queues[channel.subject]
         loop = asyncio.get_running_loop()
+        metrics.expect_messages(channel.subject)
+        metrics.BACKLOG.labels(channel.subject).set_function(queue.qsize)
 
         async def work() -> None:
             while True:

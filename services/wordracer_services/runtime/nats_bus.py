@@ -4,20 +4,25 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any
+from urllib.parse import unquote
 
 import nats.errors
+import nats.js.errors
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import api
 
 from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
-from wordracer_services.runtime import bus
+from wordracer_services.runtime import bus, metrics
 from wordracer_services.runtime.bus import BusError, Handler
 from wordracer_services.runtime.tasks import Tasks
 
 ACK_WAIT_S = 3.0
 FETCH_S = 1.0
 FAILED = {"Failed": "1"}
+MOST_REPLICAS = 3
+STREAM_DIFFERS = 10058  # JetStream's code for a name in use with other settings.
 
 log = logging.getLogger(__name__)
 
@@ -41,16 +46,34 @@ STREAMS = {
 }
 
 
+def client_options(url: str) -> dict[str, Any]:
+    """From `nats://[USER:PASSWORD@]HOST:PORT[,HOST:PORT...]`, where one login serves every host."""
+    scheme = url.partition("://")[0] if "://" in url else "nats"
+    parts = [part.strip().split("://")[-1].rpartition("@") for part in url.split(",")]
+    options: dict[str, Any] = {"servers": [f"{scheme}://{host}" for _, _, host in parts]}
+    user, _, password = map(unquote, parts[0][0].partition(":"))
+    if password:
+        # Replies and deliveries come to an inbox, which the server can then keep from other users.
+        return options | {"user": user, "password": password, "inbox_prefix": f"_INBOX.{user}"}
+    return options | {"token": user or None}
+
+
 @asynccontextmanager
-async def connect(url: str) -> AsyncIterator["NatsBus"]:
-    """Waits for the server, and reconnects for ever."""
+async def connect(url: str, *, gateway: bool = True) -> AsyncIterator["NatsBus"]:
+    """Waits for the server, and reconnects for ever.
+
+    Whoever defines a stream can have it copy any subject. So where there are logins that is left
+    to the gateway, through which all audio passes anyway.
+    """
 
     async def report(error: Exception) -> None:
         log.warning("NATS: %r", error)
 
-    client = Client()
+    client, options = Client(), client_options(url)
+    replicas = min(len(options["servers"]), MOST_REPLICAS)
+    streams = [stream.evolve(num_replicas=replicas) for stream in STREAMS.values()]
     await client.connect(
-        url,
+        **options,
         error_cb=report,
         max_reconnect_attempts=-1,
         reconnect_time_wait=1,
@@ -58,7 +81,7 @@ async def connect(url: str) -> AsyncIterator["NatsBus"]:
         max_outstanding_pings=3,
     )
     try:
-        yield NatsBus(client)
+        yield NatsBus(client, streams if gateway or "user" not in options else [])
     finally:
         await client.close()
 
@@ -72,8 +95,9 @@ def _as_bus_error(subject: str) -> Iterator[None]:
 
 
 class NatsBus:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, own_streams: list[api.StreamConfig]) -> None:
         self._client = client
+        self._own_streams = own_streams
         self._streams = client.jetstream(timeout=2)
 
     @property
@@ -115,10 +139,12 @@ class NatsBus:
             while True:
                 await asyncio.sleep(2)
                 try:
-                    await self._streams.consumer_info(stream, consumer)
+                    state = await self._streams.consumer_info(stream, consumer)
+                    metrics.BACKLOG.labels(channel.subject).set(state.num_pending or 0)
                 except (nats.errors.Error, TimeoutError):
                     await self._declare(channel.subject)
 
+        metrics.expect_messages(channel.subject)
         await self._declare(channel.subject)
         async with Tasks() as keeper, Tasks(FETCH_S + bus.DRAIN_S) as workers:
             keeper.start(keep_declared())
@@ -132,6 +158,7 @@ class NatsBus:
     async def _declare(self, subject: str) -> None:
         stream, consumer = subject.split(".")
         config = api.ConsumerConfig(
+            name=consumer,  # Puts the filter in the request's subject, where permissions see it.
             durable_name=consumer,
             filter_subject=subject,
             ack_policy=api.AckPolicy.EXPLICIT,
@@ -141,13 +168,22 @@ class NatsBus:
         )
         while True:
             try:
-                await self._streams.add_stream(STREAMS[stream])
+                for own in self._own_streams:
+                    await self._define(own)
                 await self._streams.add_consumer(stream, config)
             except (nats.errors.Error, TimeoutError) as error:
-                log.warning("waiting for JetStream (is nats-server run with -js?): %r", error)
+                log.warning("waiting for JetStream (nats-server -js), or for a gateway: %r", error)
                 await asyncio.sleep(1)
             else:
                 return
+
+    async def _define(self, stream: api.StreamConfig) -> None:
+        try:
+            await self._streams.add_stream(stream)
+        except nats.js.errors.APIError as error:
+            if error.err_code != STREAM_DIFFERS:
+                raise
+            await self._streams.update_stream(stream)
 
     async def broadcast(self, channel: Broadcast[M], message: M) -> None:
         # Dropped rather than buffered without a link, since it would arrive stale.

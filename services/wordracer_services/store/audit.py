@@ -12,6 +12,7 @@ from wordracer_services.store.tables.people import children
 from wordracer_services.store.tables.privacy import audit
 
 ERASED = "erased"
+BACKED_UP = "made a backup"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ def note(
     connection.execute(
         audit.insert(), row | {"child": child_id and mark(child_id), "detail": detail}
     )
+
+
+def last_backup_s(connection: sa.Connection) -> float | None:
+    return connection.scalar(sa.select(sa.func.max(audit.c.at_s)).filter_by(action=BACKED_UP))
 
 
 def latest(
