@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from wordracer_services.runtime import metrics
+
 Check = Callable[[], Awaitable[bool]]
 
 
@@ -32,4 +34,6 @@ class Health:
         return web.json_response({"status": "ready"})
 
     async def _metrics(self, _: web.Request) -> web.Response:
+        for name, check in self.checks.items():
+            metrics.SERVER_UP.labels(name).set(await check())
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -8,6 +8,7 @@ MESSAGES = Counter("wordracer_messages", "Work taken from the bus.", ["subject",
 HANDLING_SECONDS = Histogram(
     "wordracer_handling_seconds", "Time to handle one message.", ["subject"], buckets=SECONDS
 )
+SERVER_UP = Gauge("wordracer_server_up", "Whether this process reaches a server.", ["server"])
 BACKLOG = Gauge("wordracer_backlog", "Work that waits. Every replica counts it all.", ["subject"])
 
 
