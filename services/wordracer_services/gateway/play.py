@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from wordracer.errors import WordRacerError
 from wordracer.game.deck import Deck, deck_of
-from wordracer.game.rules import GUEST_RACE
+from wordracer.game.rules import GUEST_RACE, Rules
 from wordracer.lexicon.curriculum import PRACTICE_WORDS
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import tablet_of
@@ -16,7 +16,7 @@ from wordracer_services.gateway.forms import Id
 from wordracer_services.gateway.pages import page
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.school.joining import hand_to_children
-from wordracer_services.store import children, classes, games, turns
+from wordracer_services.store import children, classes, decks, games, turns
 
 MAX_GUEST_WORDS = 100
 
@@ -76,19 +76,21 @@ async def list_children(request: web.Request) -> web.Response:
 async def start_game(request: web.Request) -> web.Response:
     """Resumes the child's open game, if they have one."""
     wanted = NewGame.model_validate_json(await request.read())
-    class_id = tablet_of(request).class_id
-    game_id = await request.app[DATABASE].write(_open_game, class_id, wanted.child_id, time.time())
-    if not game_id:
-        raise web.HTTPNotFound(text="There is no such child in this class.")
+    database, class_id, now_s = request.app[DATABASE], tablet_of(request).class_id, time.time()
+    rules, deck = await database.read(_next_game, class_id, wanted.child_id, now_s)
+    game_id = await database.write(games.open_game, wanted.child_id, rules, deck, now_s)
     return web.json_response({"id": game_id}, status=201)
 
 
-def _open_game(connection: sa.Connection, class_id: str, child_id: str, now_s: float) -> str | None:
+def _next_game(
+    connection: sa.Connection, class_id: str, child_id: str, now_s: float
+) -> tuple[Rules, Deck]:
     child, school_class = children.get(connection, child_id), classes.get(connection, class_id)
     if not child or not school_class or child.class_id != class_id:
-        return None
+        raise web.HTTPNotFound(text="There is no such child in this class.")
     rules, deck = turns.next_game(connection, child, school_class, now_s)
-    return games.open_game(connection, child.id, rules, deck, now_s)
+    decks.identify(deck)  # Here, so that no game's write waits for it.
+    return rules, deck
 
 
 def _guest_deck(typed: list[str]) -> Deck:

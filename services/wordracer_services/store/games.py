@@ -12,7 +12,7 @@ from wordracer.game.rounds import PAUSE_LIMIT_S
 from wordracer.game.rules import Rules
 from wordracer.game.state import Game, Observation, RoundEnded
 from wordracer.game.step import step
-from wordracer_services.store import decks, evidence
+from wordracer_services.store import assignments, decks, evidence
 from wordracer_services.store.tables.base import new_id
 from wordracer_services.store.tables.play import games, rounds
 
@@ -36,18 +36,24 @@ class SavedGame:
 def open_game(
     connection: sa.Connection, child_id: str | None, rules: Rules, deck: Deck, now_s: float
 ) -> str:
-    """The child's open game if it has these rules and cards; else it ends, and a new one opens."""
+    """The child's open game if it has these rules and words; else it ends, and a new one opens."""
     game_id = new_id()
     deck_id = decks.save(connection, deck, own_id=None if child_id else game_id)
     if child_id:
         open_id = connection.scalar(sa.select(games.c.id).where(games.c.open_for == child_id))
         if open_id and (saved := load(connection, open_id, lock=True)):
-            if saved.deck_id == deck_id and _same_but_for_age(saved.game.rules, rules):
+            same_words = saved.deck_id == deck_id or list(saved.game.deck) == list(deck)
+            if same_words and _same_but_for_age(saved.game.rules, rules):
+                if saved.deck_id != deck_id:  # A new picture does not cost a child their place.
+                    connection.execute(_SAVE, {"game": saved.id, "deck_id": deck_id})
                 return saved.id
             apply(connection, saved.id, Commanded("stop", now_s), now_s)
-    game = Game(secrets.randbits(48), rules, deadline_s=now_s + PAUSE_LIMIT_S)
+    seed = secrets.randbits(48) if rules.seed is None else rules.seed
+    game = Game(seed, rules, deadline_s=now_s + PAUSE_LIMIT_S)
     row = {"id": game_id, "child_id": child_id, "open_for": child_id, "deck_id": deck_id}
     row |= {"activity": rules.activity, "state": _dump(game)}
+    if rules.enrolment:
+        row |= {"enrolment_id": rules.enrolment}
     connection.execute(games.insert().values(**row, started_at_s=now_s, deadline_s=game.deadline_s))
     return game_id
 
@@ -62,9 +68,14 @@ def load(connection: sa.Connection, game_id: str, *, lock: bool = False) -> Save
     row = connection.execute(_LOCK if lock else _LOAD, {"game": game_id}).first()
     if not row:
         return None
-    game = _STATE.validate_json(row.state)
+    game = parse_state(row.state)
     game.deck = decks.load(connection, row.deck_id)
     return SavedGame(game_id, row.child_id, row.deck_id, game)
+
+
+def parse_state(state: str) -> Game:
+    """The game without its deck."""
+    return _STATE.validate_json(state)
 
 
 def apply(connection: sa.Connection, game_id: str, event: Event, now_s: float) -> SavedGame | None:
@@ -81,6 +92,8 @@ def apply(connection: sa.Connection, game_id: str, event: Event, now_s: float) -
         connection.execute(_SAVE, change | closed)
     if saved.child_id:
         _record(connection, game_id, saved.child_id, game)
+        if game.rules.assignment and game.last_round and not saved.game.last_round:
+            assignments.complete(connection, saved.child_id, game.rules.assignment)
     return replace(saved, game=game)
 
 
@@ -116,6 +129,7 @@ def _record(connection: sa.Connection, game_id: str, child_id: str, game: Game) 
                     "reason": played.planned.plan.reason,
                     "evidence_count": played.planned.evidence_count,
                     "player": played.player,
+                    "robot_id": game.robot_id if played.player == "robot" else "",
                     "turn": turn,
                     "outcomes": " ".join(result.outcome for result in played.results),
                     "choices": "|".join(played.choices),

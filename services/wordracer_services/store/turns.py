@@ -1,18 +1,22 @@
 """Whose turn it is, and by which rules they play."""
 
 import time
+from dataclasses import replace
 from datetime import date, timedelta
 
 import sqlalchemy as sa
 
-from wordracer.game.deck import Deck, deck_of
+from wordracer.game.assignment import deal, rules_of
+from wordracer.game.deck import Deck
 from wordracer.game.rules import Rules
-from wordracer.lexicon.curriculum import curriculum
 from wordracer.scoring.verdict import Leniency
+from wordracer_services.store import assignments, enrolments, wordbooks
 from wordracer_services.store.children import Child
 from wordracer_services.store.classes import SchoolClass
 from wordracer_services.store.tables.people import children
 from wordracer_services.store.tables.play import evidence, games
+
+GAMES_A_HAND = 5  # Enough for the robot to come back to what it taught.
 
 _CLASS_PLAYING = sa.select(children.c.class_id).join(games).where(games.c.id == sa.bindparam("id"))
 
@@ -21,7 +25,25 @@ def next_game(
     connection: sa.Connection, child: Child, school_class: SchoolClass, now_s: float
 ) -> tuple[Rules, Deck]:
     """What the child plays when they next tap their picture. It only reads."""
-    return rules_for(child, school_class, now_s), deck_of(curriculum())
+    in_study = enrolments.next_game(connection, child.id, now_s)
+    return in_study or assigned_game(connection, child, school_class, now_s)
+
+
+def assigned_game(
+    connection: sa.Connection, child: Child, school_class: SchoolClass, now_s: float
+) -> tuple[Rules, Deck]:
+    """An assignment that has no word left to ask is passed over."""
+    book = wordbooks.of_class(connection, school_class.id)
+    targets = assignments.targets_of(connection, child, school_class)
+    assigned, hands = next(
+        (each, dealt.hands)
+        for each in assignments.ahead(connection, child)
+        if (dealt := deal(each.assignment, book, targets.probes)).hands
+    )
+    turn = _games_finished(connection, child) // GAMES_A_HAND if len(hands) > 1 else 0
+    deck = hands[turn % len(hands)]
+    rules = rules_of(assigned.assignment, rules_for(child, school_class, now_s), targets, len(deck))
+    return replace(rules, assignment=assigned.id if assigned.once else ""), deck
 
 
 def rules_for(child: Child, school_class: SchoolClass, now_s: float) -> Rules:
@@ -53,3 +75,8 @@ def played_this_week(connection: sa.Connection, class_id: str, now_s: float) -> 
 def class_playing(connection: sa.Connection, game_id: str) -> str | None:
     """None for a guest's game, or one that is gone."""
     return connection.execute(_CLASS_PLAYING, {"id": game_id}).scalar()
+
+
+def _games_finished(connection: sa.Connection, child: Child) -> int:
+    counting = sa.select(sa.func.count()).select_from(games)
+    return connection.execute(counting.filter_by(child_id=child.id, open_for=None)).scalar_one()

@@ -35,7 +35,7 @@ def listen(game: Game, now_s: float, *, lead_counts: bool) -> None:
 
 def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
     verdict = judge(scored.score, game.rules.leniency)
-    result = Result(scored.attempt, verdict.outcome, verdict.point)
+    result = Result(scored.attempt, verdict.outcome, verdict.point and not game.rules.thanks_only)
     game.round = replace(game.current, results=(*game.current.results, result))
     game.phase = "verdict"
     if scored.level_db is not None:  # A voice turned away counts too, or it could never return.
@@ -55,9 +55,11 @@ def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
     game.records += (
         Observation(evidence, number, scored.attempt, verdict.outcome, scored.scorer_version),
     )
-    game.child_points += verdict.point
+    game.child_points += result.point
     rounds.end(game, "right" if verdict.point else "missed", now_s)
-    if verdict.point:
+    if game.rules.thanks_only:
+        cues.play(game, now_s, "thanks")
+    elif verdict.point:
         cues.play(game, now_s, "cheer")
     else:
         cues.play(game, now_s, *(("encourage", *correction) if correction else ("idle",)))

@@ -14,7 +14,7 @@ PATIENCE_RANGE_S = (2.5, 7.0)
 
 def wait_s(game: Game) -> float:
     """How long the picture shows in silence before the robot's next move."""
-    if game.current.planned.plan.robot_rings:
+    if _robot_rings(game):
         return patience_s(game)
     return GIVE_UP_AFTER_S if game.current.prompted else PROMPT_AFTER_S
 
@@ -30,7 +30,7 @@ def patience_s(game: Game) -> float:
 
 def move(game: Game, now_s: float) -> None:
     """The child has not rung in time."""
-    rings = game.current.planned.plan.robot_rings
+    rings = _robot_rings(game)
     if not rings and not game.current.prompted:
         game.round = replace(game.current, prompted=True)
         cues.play(game, now_s, "prompt")
@@ -51,3 +51,7 @@ def move(game: Game, now_s: float) -> None:
     else:
         rounds.end(game, "unscored", now_s)
         cues.play(game, now_s, "dont_know")
+
+
+def _robot_rings(game: Game) -> bool:
+    return game.current.planned.plan.robot_rings and not game.card.probe

@@ -19,7 +19,8 @@ PAUSE_LIMIT_S = 600.0
 
 def advance(game: Game, now_s: float) -> None:
     """Go on to whatever follows an ended round."""
-    if game.last_round or (game.upcoming and game.upcoming.plan.enough):
+    game.last_round |= bool(game.upcoming and game.upcoming.plan.enough)
+    if game.last_round:
         finish(game, now_s)
     elif game.untouched_rounds >= UNTOUCHED_ROUNDS:
         pause(game, now_s)

@@ -35,6 +35,11 @@ class Rules:
     gives_evidence: bool = True
     audio_days: float | None = None  # Recordings, kept only with consent, last no longer.
     replays: bool = False  # Whether the tablet offers to play the child's last attempt back.
+    assignment: str = ""  # The id of the one-off that playing to the end completes.
+    thanks_only: bool = False  # The child is thanked, and never told right or wrong.
+    seed: int | None = None  # None: a new one for each game.
+    enrolment: str = ""  # The id of the child's place in a study, and the phase being played.
+    study_phase: int = 0
 
     @property
     def has_rival(self) -> bool:
@@ -46,7 +51,8 @@ GUEST_RACE = Rules(max_rounds=10, scripted=True, robot_rounds=(3, 6, 8), gives_e
 PRACTICE = Rules(
     "practice", None, max_rounds=7, scripted=True, robot_rounds=(4, 5, 7), gives_evidence=False
 )
-PICTURE_CHECK = Rules("check", None, max_rounds=20, policy="picture-check", corrects=False)
+CHECK_QUESTIONS = 20
+PICTURE_CHECK = Rules("check", None, CHECK_QUESTIONS, policy="picture-check", corrects=False)
 
 
 def solo(trials: int) -> Rules:

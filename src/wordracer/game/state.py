@@ -11,7 +11,7 @@ from wordracer.scoring.verdict import Outcome
 from wordracer.selection.plan import PlayedRound, Turn
 from wordracer.students.evidence import Evidence
 
-Line = Intention | Literal["find"]  # Only the screen asks for a picture to be found.
+Line = Intention | Literal["find", "thanks"]  # Lines of the activities with no real robot.
 Phase = Literal[
     "paused",
     "planning",  # The next word has not been chosen yet.

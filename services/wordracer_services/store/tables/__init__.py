@@ -8,7 +8,18 @@ from wordracer_services.store.tables import (
     privacy,
     reports,
     robots,
+    studies,
 )
 from wordracer_services.store.tables.base import metadata
 
-__all__ = ["access", "curriculum", "metadata", "people", "play", "privacy", "reports", "robots"]
+__all__ = [
+    "access",
+    "curriculum",
+    "metadata",
+    "people",
+    "play",
+    "privacy",
+    "reports",
+    "robots",
+    "studies",
+]

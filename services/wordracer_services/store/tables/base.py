@@ -3,6 +3,7 @@
 import secrets
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 
 # Named constraints can be altered by a later migration.
 metadata = sa.MetaData(
@@ -22,3 +23,8 @@ def new_id() -> str:
 def owned_by(column: str) -> sa.ForeignKey:
     """The row goes when its owner does, so that erasing a child leaves nothing."""
     return sa.ForeignKey(column, ondelete="CASCADE")
+
+
+def insert_if_new(connection: sa.Connection, table: sa.Table, /, **row: object) -> None:
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    connection.execute(dialect.insert(table).on_conflict_do_nothing(), row)

@@ -68,6 +68,15 @@ def upgrade() -> None:
         sa.UniqueConstraint("username", name=op.f("uq_staff_username")),
     )
     op.create_table(
+        "studies",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("created_at_s", sa.Double(), nullable=False),
+        sa.Column("enrolled", sa.Integer(), server_default="0", nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
+    )
+    op.create_table(
         "children",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("class_id", sa.Text(), nullable=False),
@@ -122,6 +131,16 @@ def upgrade() -> None:
     op.create_index(op.f("ix_passes_class_id"), "passes", ["class_id"], unique=False)
     op.create_index(op.f("ix_passes_expires_at_s"), "passes", ["expires_at_s"], unique=False)
     op.create_index(op.f("ix_passes_staff_id"), "passes", ["staff_id"], unique=False)
+    op.create_table(
+        "study_kernels",
+        sa.Column("study_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_study_kernels_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("study_id", "name", name=op.f("pk_study_kernels")),
+    )
     op.create_table(
         "tablets",
         sa.Column("id", sa.Text(), nullable=False),
@@ -336,6 +355,49 @@ def upgrade() -> None:
         sa.UniqueConstraint("class_id", name=op.f("uq_targets_class_id")),
     )
     op.create_table(
+        "enrolments",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("study_id", sa.Text(), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("condition", sa.Text(), nullable=False),
+        sa.Column("age_months", sa.Integer(), nullable=True),
+        sa.Column("enrolled_at_s", sa.Double(), nullable=False),
+        sa.Column("skipped_to", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("released_to", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.Column("research", sa.Text(), nullable=True),
+        sa.Column("audio", sa.Text(), nullable=True),
+        sa.Column("outside", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["child_id", "audio"],
+            ["consents.child_id", "consents.purpose"],
+            name="fk_enrolments_audio",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["child_id", "outside"],
+            ["consents.child_id", "consents.purpose"],
+            name="fk_enrolments_outside",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["child_id", "research"],
+            ["consents.child_id", "consents.purpose"],
+            name="fk_enrolments_research",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_enrolments_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_enrolments_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_enrolments")),
+        sa.UniqueConstraint("study_id", "child_id", name=op.f("uq_enrolments_study_id_child_id")),
+    )
+    op.create_index(op.f("ix_enrolments_child_id"), "enrolments", ["child_id"], unique=False)
+    op.create_table(
         "recordings",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("child_id", sa.Text(), nullable=False),
@@ -395,4 +457,69 @@ def upgrade() -> None:
             ["game_id"], ["games.id"], name=op.f("fk_rounds_game_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_rounds")),
+    )
+    op.create_table(
+        "clips",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("enrolment_id", sa.Text(), nullable=False),
+        sa.Column("game_id", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_clips_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["enrolment_id"],
+            ["enrolments.id"],
+            name=op.f("fk_clips_enrolment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["games.id"], name=op.f("fk_clips_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_clips")),
+        sa.UniqueConstraint("game_id", "attempt", name=op.f("uq_clips_game_id_attempt")),
+    )
+    op.create_index(op.f("ix_clips_child_id"), "clips", ["child_id"], unique=False)
+    op.create_index(op.f("ix_clips_enrolment_id"), "clips", ["enrolment_id"], unique=False)
+    op.create_table(
+        "ratings",
+        sa.Column("clip_id", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("rating", sa.Integer(), nullable=True),
+        sa.Column("place", sa.Integer(), nullable=True),
+        sa.Column("at_s", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_ratings_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["clip_id"], ["clips.id"], name=op.f("fk_ratings_clip_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("clip_id", "rater", name=op.f("pk_ratings")),
+    )
+    op.create_index(op.f("ix_ratings_child_id"), "ratings", ["child_id"], unique=False)
+    op.create_table(
+        "reference_clips",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("study_id", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("rating", sa.Integer(), nullable=False),
+        sa.Column("clip_id", sa.Text(), nullable=True),
+        sa.Column("wav", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["clip_id"], ["clips.id"], name=op.f("fk_reference_clips_clip_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"],
+            ["studies.id"],
+            name=op.f("fk_reference_clips_study_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_clips")),
+        sa.UniqueConstraint("clip_id", name=op.f("uq_reference_clips_clip_id")),
+    )
+    op.create_index(
+        op.f("ix_reference_clips_study_id"), "reference_clips", ["study_id"], unique=False
     )
