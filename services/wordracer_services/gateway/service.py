@@ -10,6 +10,7 @@ from aiohttp import WSCloseCode, web
 from wordracer.lexicon.assets import ASSETS
 from wordracer_services.gateway import (
     access,
+    curriculum,
     game_socket,
     headers,
     monitoring,
@@ -25,6 +26,7 @@ from wordracer_services.gateway import (
     robots,
     school,
     scoring,
+    studies,
 )
 from wordracer_services.gateway.errors import explain_errors
 from wordracer_services.runtime.bus import Bus
@@ -37,12 +39,14 @@ ROUTES = (
     school.routes,
     privacy.routes,
     reports.routes,
+    curriculum.routes,
     play.routes,
     game_socket.routes,
     robots.routes,
     robot_pairing.routes,
     robot_socket.routes,
     scoring.routes,
+    studies.routes,
     openapi.routes,
 )
 

@@ -91,7 +91,7 @@ def _read(connection: sa.Connection, class_id: str) -> Wordbook:
     rows = sa.select(own_words.c["id", "word", "phones"], *has).filter_by(class_id=class_id)
     own = {}
     for word_id, word, phones, has_picture, has_voice in connection.execute(rows):
-        home = f"/classes/{class_id}/words/{word_id}"
+        home = f"/classes/{class_id}/own-words/{word_id}"
         own[word] = OwnWord(
             tuple((phones or "").split()),
             f"{home}/picture" if has_picture else None,

@@ -23,7 +23,7 @@ def spelled(text: str) -> str:
     word = normal_spelling(unicodedata.normalize("NFKC", text)).strip('.!?"“”')
     if len(word) > MAX_LETTERS:
         raise WordRacerError(
-            f"“{word[:MAX_LETTERS]}…” has over {MAX_LETTERS} letters. Put each word on its own line."
+            f"“{word[:MAX_LETTERS]}…” has over {MAX_LETTERS} letters. Put one word on each line."
         )
     if not _WORD.fullmatch(word):
         raise WordRacerError(f"{text!r} is not a word. Use letters, and spell numbers out.")

@@ -1,0 +1,79 @@
+"""Uploaded pictures and voices are decoded and written afresh, so nothing else in them survives."""
+
+import io
+import warnings
+
+import numpy as np
+
+from wordracer.audio.decode import AudioError, decode
+from wordracer.audio.resample import RATE
+from wordracer.audio.wav import as_wav
+from wordracer.errors import WordRacerError
+
+MAX_FILE_BYTES = 20 << 20
+MAX_PIXELS = 25_000_000  # As decoded: a larger JPEG is read at a fraction of its size.
+SIDE = 640
+MAX_RECORDING_S = 10
+MAX_WORD_S = 4  # A cue must end within 8 s.
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_SILENT = 0.005
+_MARGIN = RATE // 5
+_PEAK = 0.9
+
+
+def picture(content: bytes, name: str) -> bytes:
+    """An upright WebP, without the camera's notes of time and place."""
+    from PIL import Image, ImageOps
+
+    _check_size(content, name)
+    too_large = WordRacerError(
+        f"{name} has over {MAX_PIXELS // 10**6} million pixels. Make it smaller."
+    )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(content), formats=_FORMATS)
+        image.draft(None, (SIDE, SIDE))
+        if image.width * image.height > MAX_PIXELS:
+            raise too_large
+        upright = ImageOps.exif_transpose(image)
+        if upright.mode.startswith("I"):  # 16-bit grey, which a plain conversion turns white.
+            upright = upright.point(lambda level: level / 256)
+        upright = upright.convert("RGBA")
+        upright.thumbnail((SIDE, SIDE))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except WordRacerError:
+        raise
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise WordRacerError(
+            f"{name} is damaged, or is not a PNG, JPEG, WebP, GIF or BMP picture. Save it as one."
+        ) from None
+    upright.info.clear()
+    upright.save(written := io.BytesIO(), "WEBP", quality=82, method=2)
+    return written.getvalue()
+
+
+def voice(content: bytes, name: str) -> bytes:
+    """A WAV as loud as the robot, without the silence around the word."""
+    _check_size(content, name)
+    too_long = WordRacerError(f"{name} is over {MAX_WORD_S} s long. Record just the word.")
+    try:
+        samples = decode(content, MAX_RECORDING_S)
+    except AudioError as error:
+        raise (
+            too_long if error.reason == "too_long" else WordRacerError(f"{name}: {error}")
+        ) from None
+    peak = np.abs(samples).max()
+    if peak < _SILENT:
+        raise WordRacerError(f"{name} is silent. Record it again.")
+    loud = np.flatnonzero(np.abs(samples) > peak / 30)
+    word = samples[max(loud[0] - _MARGIN, 0) : loud[-1] + _MARGIN]
+    if len(word) > MAX_WORD_S * RATE:
+        raise too_long
+    return as_wav(word * (_PEAK / peak))
+
+
+def _check_size(content: bytes, name: str) -> None:
+    if len(content) > MAX_FILE_BYTES:
+        raise WordRacerError(f"{name} is over {MAX_FILE_BYTES >> 20} MB. Make it smaller.")
