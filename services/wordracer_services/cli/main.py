@@ -7,8 +7,10 @@ import typer
 from wordracer.errors import WordRacerError
 from wordracer_services.cli import (
     data,
+    doctor,
     evaluate_scoring,
     evaluate_students,
+    evaluate_study,
     fit,
     predict,
     robot,
@@ -16,6 +18,7 @@ from wordracer_services.cli import (
     serve,
     simulate,
     staff,
+    study,
     words,
 )
 
@@ -25,15 +28,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer or the student models.")
+evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer, the student models or a study.")
 app.add_typer(evaluate, name="evaluate")
 app.add_typer(robot.app, name="robot")
 app.add_typer(staff.app, name="staff")
+app.add_typer(study.app, name="study")
 
 app.command()(serve.serve)
 app.command()(score.score)
 app.command()(serve.service)
 app.command()(serve.migrate)
+app.command()(doctor.doctor)
 app.command()(data.export)
 app.command()(data.backup)
 app.command()(data.restore)
@@ -43,6 +48,7 @@ app.command()(predict.predict)
 app.command()(simulate.simulate)
 evaluate.command()(evaluate_scoring.scoring)
 evaluate.command()(evaluate_students.students)
+evaluate.command()(evaluate_study.study)
 
 
 @app.callback()

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n+wordracer_services/contracts/planning.proto\x12\x1cwordracer_services.contracts\")\n\x0bPlayedRound\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x0c\n\x04turn\x18\x02 \x01(\t\"\xb8\x01\n\x0bRoundWanted\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\x10\n\x08\x63hild_id\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x63k_id\x18\x04 \x01(\t\x12\r\n\x05model\x18\x05 \x01(\t\x12\x0e\n\x06policy\x18\x06 \x01(\t\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x39\n\x06played\x18\x08 \x03(\x0b\x32).wordracer_services.contracts.PlayedRound\"\xd8\x01\n\x06\x42\x65lief\x12\r\n\x05words\x18\x01 \x03(\t\x12\x0c\n\x04mean\x18\x02 \x01(\x0c\x12\x10\n\x08variance\x18\x03 \x01(\x0c\x12@\n\x06\x65xtras\x18\x04 \x03(\x0b\x32\x30.wordracer_services.contracts.Belief.ExtrasEntry\x12\x14\n\x0cphoneme_mean\x18\x05 \x01(\x0c\x12\x18\n\x10phoneme_variance\x18\x06 \x01(\x0c\x1a-\n\x0b\x45xtrasEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x98\x01\n\rBeliefUpdated\x12\x39\n\x06wanted\x18\x01 \x01(\x0b\x32).wordracer_services.contracts.RoundWanted\x12\x34\n\x06\x62\x65lief\x18\x02 \x01(\x0b\x32$.wordracer_services.contracts.Belief\x12\x16\n\x0e\x65vidence_count\x18\x03 \x01(\r\"\x9d\x01\n\x0cRoundPlanned\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\x0c\n\x04word\x18\x03 \x01(\t\x12\x13\n\x0brobot_rings\x18\x04 \x01(\x08\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\nrunners_up\x18\x06 \x03(\t\x12\x16\n\x0e\x65vidence_count\x18\x07 \x01(\r\x12\x0e\n\x06\x65nough\x18\x08 \x01(\x08\">\n\x0c\x42\x65liefWanted\x12\x10\n\x08\x63hild_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05words\x18\x03 \x03(\t\"[\n\x0b\x43\x61\x63hedModel\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x16\n\x0e\x65vidence_count\x18\x03 \x01(\r\x12\r\n\x05state\x18\x04 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n+wordracer_services/contracts/planning.proto\x12\x1cwordracer_services.contracts\")\n\x0bPlayedRound\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x0c\n\x04turn\x18\x02 \x01(\t\"\xce\x01\n\x0bRoundWanted\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\x10\n\x08\x63hild_id\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x63k_id\x18\x04 \x01(\t\x12\r\n\x05model\x18\x05 \x01(\t\x12\x0e\n\x06policy\x18\x06 \x01(\t\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x39\n\x06played\x18\x08 \x03(\x0b\x32).wordracer_services.contracts.PlayedRound\x12\x14\n\x0c\x65nrolment_id\x18\t \x01(\t\"\xd8\x01\n\x06\x42\x65lief\x12\r\n\x05words\x18\x01 \x03(\t\x12\x0c\n\x04mean\x18\x02 \x01(\x0c\x12\x10\n\x08variance\x18\x03 \x01(\x0c\x12@\n\x06\x65xtras\x18\x04 \x03(\x0b\x32\x30.wordracer_services.contracts.Belief.ExtrasEntry\x12\x14\n\x0cphoneme_mean\x18\x05 \x01(\x0c\x12\x18\n\x10phoneme_variance\x18\x06 \x01(\x0c\x1a-\n\x0b\x45xtrasEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x98\x01\n\rBeliefUpdated\x12\x39\n\x06wanted\x18\x01 \x01(\x0b\x32).wordracer_services.contracts.RoundWanted\x12\x34\n\x06\x62\x65lief\x18\x02 \x01(\x0b\x32$.wordracer_services.contracts.Belief\x12\x16\n\x0e\x65vidence_count\x18\x03 \x01(\r\"\x9d\x01\n\x0cRoundPlanned\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\r\x12\x0c\n\x04word\x18\x03 \x01(\t\x12\x13\n\x0brobot_rings\x18\x04 \x01(\x08\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\nrunners_up\x18\x06 \x03(\t\x12\x16\n\x0e\x65vidence_count\x18\x07 \x01(\r\x12\x0e\n\x06\x65nough\x18\x08 \x01(\x08\"R\n\x0c\x42\x65liefWanted\x12\x10\n\x08\x63hild_id\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\r\n\x05words\x18\x03 \x03(\t\x12\x12\n\nvocabulary\x18\x04 \x01(\x08\"\x9a\x01\n\x0b\x43\x61\x63hedModel\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x16\n\x0e\x65vidence_count\x18\x03 \x01(\r\x12\r\n\x05state\x18\x04 \x01(\x0c\x12=\n\nvocabulary\x18\x05 \x01(\x0b\x32).wordracer_services.contracts.CachedModelb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,17 +36,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYEDROUND']._serialized_start=77
   _globals['_PLAYEDROUND']._serialized_end=118
   _globals['_ROUNDWANTED']._serialized_start=121
-  _globals['_ROUNDWANTED']._serialized_end=305
-  _globals['_BELIEF']._serialized_start=308
-  _globals['_BELIEF']._serialized_end=524
-  _globals['_BELIEF_EXTRASENTRY']._serialized_start=479
-  _globals['_BELIEF_EXTRASENTRY']._serialized_end=524
-  _globals['_BELIEFUPDATED']._serialized_start=527
-  _globals['_BELIEFUPDATED']._serialized_end=679
-  _globals['_ROUNDPLANNED']._serialized_start=682
-  _globals['_ROUNDPLANNED']._serialized_end=839
-  _globals['_BELIEFWANTED']._serialized_start=841
-  _globals['_BELIEFWANTED']._serialized_end=903
-  _globals['_CACHEDMODEL']._serialized_start=905
-  _globals['_CACHEDMODEL']._serialized_end=996
+  _globals['_ROUNDWANTED']._serialized_end=327
+  _globals['_BELIEF']._serialized_start=330
+  _globals['_BELIEF']._serialized_end=546
+  _globals['_BELIEF_EXTRASENTRY']._serialized_start=501
+  _globals['_BELIEF_EXTRASENTRY']._serialized_end=546
+  _globals['_BELIEFUPDATED']._serialized_start=549
+  _globals['_BELIEFUPDATED']._serialized_end=701
+  _globals['_ROUNDPLANNED']._serialized_start=704
+  _globals['_ROUNDPLANNED']._serialized_end=861
+  _globals['_BELIEFWANTED']._serialized_start=863
+  _globals['_BELIEFWANTED']._serialized_end=945
+  _globals['_CACHEDMODEL']._serialized_start=948
+  _globals['_CACHEDMODEL']._serialized_end=1102
 # @@protoc_insertion_point(module_scope)

@@ -15,7 +15,7 @@ class PlayedRound(_message.Message):
     def __init__(self, word: _Optional[str] = ..., turn: _Optional[str] = ...) -> None: ...
 
 class RoundWanted(_message.Message):
-    __slots__ = ("game_id", "round", "child_id", "deck_id", "model", "policy", "seed", "played")
+    __slots__ = ("game_id", "round", "child_id", "deck_id", "model", "policy", "seed", "played", "enrolment_id")
     GAME_ID_FIELD_NUMBER: _ClassVar[int]
     ROUND_FIELD_NUMBER: _ClassVar[int]
     CHILD_ID_FIELD_NUMBER: _ClassVar[int]
@@ -24,6 +24,7 @@ class RoundWanted(_message.Message):
     POLICY_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     PLAYED_FIELD_NUMBER: _ClassVar[int]
+    ENROLMENT_ID_FIELD_NUMBER: _ClassVar[int]
     game_id: str
     round: int
     child_id: str
@@ -32,7 +33,8 @@ class RoundWanted(_message.Message):
     policy: str
     seed: int
     played: _containers.RepeatedCompositeFieldContainer[PlayedRound]
-    def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., child_id: _Optional[str] = ..., deck_id: _Optional[str] = ..., model: _Optional[str] = ..., policy: _Optional[str] = ..., seed: _Optional[int] = ..., played: _Optional[_Iterable[_Union[PlayedRound, _Mapping]]] = ...) -> None: ...
+    enrolment_id: str
+    def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., child_id: _Optional[str] = ..., deck_id: _Optional[str] = ..., model: _Optional[str] = ..., policy: _Optional[str] = ..., seed: _Optional[int] = ..., played: _Optional[_Iterable[_Union[PlayedRound, _Mapping]]] = ..., enrolment_id: _Optional[str] = ...) -> None: ...
 
 class Belief(_message.Message):
     __slots__ = ("words", "mean", "variance", "extras", "phoneme_mean", "phoneme_variance")
@@ -88,23 +90,27 @@ class RoundPlanned(_message.Message):
     def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., word: _Optional[str] = ..., robot_rings: _Optional[bool] = ..., reason: _Optional[str] = ..., runners_up: _Optional[_Iterable[str]] = ..., evidence_count: _Optional[int] = ..., enough: _Optional[bool] = ...) -> None: ...
 
 class BeliefWanted(_message.Message):
-    __slots__ = ("child_id", "model", "words")
+    __slots__ = ("child_id", "model", "words", "vocabulary")
     CHILD_ID_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
+    VOCABULARY_FIELD_NUMBER: _ClassVar[int]
     child_id: str
     model: str
     words: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, child_id: _Optional[str] = ..., model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ...) -> None: ...
+    vocabulary: bool
+    def __init__(self, child_id: _Optional[str] = ..., model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., vocabulary: _Optional[bool] = ...) -> None: ...
 
 class CachedModel(_message.Message):
-    __slots__ = ("fingerprint", "revision", "evidence_count", "state")
+    __slots__ = ("fingerprint", "revision", "evidence_count", "state", "vocabulary")
     FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_COUNT_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
+    VOCABULARY_FIELD_NUMBER: _ClassVar[int]
     fingerprint: str
     revision: int
     evidence_count: int
     state: bytes
-    def __init__(self, fingerprint: _Optional[str] = ..., revision: _Optional[int] = ..., evidence_count: _Optional[int] = ..., state: _Optional[bytes] = ...) -> None: ...
+    vocabulary: CachedModel
+    def __init__(self, fingerprint: _Optional[str] = ..., revision: _Optional[int] = ..., evidence_count: _Optional[int] = ..., state: _Optional[bytes] = ..., vocabulary: _Optional[_Union[CachedModel, _Mapping]] = ...) -> None: ...

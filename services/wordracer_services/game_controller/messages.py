@@ -70,6 +70,7 @@ async def send_pending(bus: Bus, saved: SavedGame, now_s: float) -> None:
             model=game.rules.model,
             policy=game.rules.policy,
             seed=game.seed,
+            enrolment_id=game.rules.enrolment,
             played=[vars(played) for played in game.played],
         )
         await bus.publish(channels.ROUND_WANTED, wanted)

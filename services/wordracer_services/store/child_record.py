@@ -14,7 +14,7 @@ from wordracer_services.store.tables import metadata, play, privacy
 
 def zipped(engine: sa.Engine, child_id: str) -> Iterator[bytes]:
     """A CSV for each table with rows about the child, and a WAV for each recording."""
-    reading, out = engine.execution_options(reading=True), _Pipe()
+    reading, out = engine.execution_options(reading=True), Pipe()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with reading.connect() as connection:
             kept = sa.select(privacy.recordings.c.id).filter_by(child_id=child_id)
@@ -46,7 +46,7 @@ def _about(table: sa.Table, child_id: str) -> sa.ColumnElement[bool] | None:
     return None
 
 
-class _Pipe(io.BytesIO):
+class Pipe(io.BytesIO):
     """Cannot tell its place, so that ZipFile never goes back to what has been taken."""
 
     def tell(self) -> int:

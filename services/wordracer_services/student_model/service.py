@@ -11,7 +11,7 @@ from wordracer_services.contracts import channels, planning_pb2
 from wordracer_services.contracts.beliefs import pack_belief
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
-from wordracer_services.store import decks
+from wordracer_services.store import decks, study_records
 from wordracer_services.store.database import Database
 from wordracer_services.student_model.beliefs import Beliefs
 
@@ -27,7 +27,10 @@ async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]
 
     async def update(wanted: planning_pb2.RoundWanted) -> None:
         deck = await database.read(decks.load, wanted.deck_id)
-        belief, count = await beliefs.of(wanted.child_id, wanted.model, tuple(deck))
+        in_study = wanted.enrolment_id and await database.read(
+            study_records.belief_in, wanted.enrolment_id, wanted.game_id, tuple(deck)
+        )
+        belief, count = in_study or await beliefs.of(wanted.child_id, wanted.model, tuple(deck))
         updated = planning_pb2.BeliefUpdated(
             wanted=wanted, belief=pack_belief(belief), evidence_count=count
         )
@@ -39,8 +42,9 @@ async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]
         return await asyncio.shield(in_turn(wanted))
 
     async def in_turn(wanted: planning_pb2.BeliefWanted) -> planning_pb2.Belief:
+        words = tuple(wanted.words)
         async with one_report_at_a_time:
-            belief, _ = await beliefs.of(wanted.child_id, wanted.model, tuple(wanted.words))
+            belief, _ = await beliefs.of(wanted.child_id, wanted.model, words, wanted.vocabulary)
         return pack_belief(belief)
 
     await beliefs.of("", DEFAULT_MODEL, tuple(curriculum()))  # Loads the prior before any game.

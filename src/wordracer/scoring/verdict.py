@@ -1,6 +1,7 @@
 """From a score to the strict record and the lenient point."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
 from wordracer.lexicon.norms import MASTERY_YEAR
@@ -35,6 +36,7 @@ class Leniency:
     allowed: frozenset[str] = frozenset()  # Patterns that an adult allows at any age.
     strict: bool = False
     target_sounds: frozenset[str] = frozenset()  # Always judged strictly.
+    pass_mark: float | None = None  # In place of all the above: the sounds' least mean score.
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,13 @@ def judge(score: Score, leniency: Leniency) -> Verdict:
     """A recognisable word wins the point if each of its errors is usual or allowed."""
     if score.score is None:
         return Verdict("unscored", False)
-    if score.accepted:
-        return Verdict("correct", True)
     if any(word.other_word for word in score.words):
         return Verdict("other_word", False)
+    if leniency.pass_mark is not None:
+        mean = fmean(sound.score for word in score.words for sound in word.phonemes)
+        return Verdict("correct" if score.accepted else "incorrect", mean >= leniency.pass_mark)
+    if score.accepted:
+        return Verdict("correct", True)
     errors = [error for word in score.words for error in word_errors(word)]
     wrong = sum(not is_right(sound.score) for word in score.words for sound in word.phonemes)
     forgiven = (

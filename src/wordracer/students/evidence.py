@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["said", "chose", "used", "shown"]
+LEFT_OUT = "-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +29,11 @@ class Evidence:
     other_word: bool = False  # "Puppy" for dog tells of the word, never of its sounds.
     by_adult: bool = False  # An adult's judgement is free of the scorer's errors.
     at_s: float = 0.0  # Seconds since 1970.
+
+
+def parse_sounds(phones: str, scores: str, heard: str) -> tuple[Sound, ...]:
+    """From three cells of a table, each with spaces between its items."""
+    return tuple(
+        Sound(phoneme, float(score), None if said == LEFT_OUT else said)
+        for phoneme, score, said in zip(phones.split(), scores.split(), heard.split(), strict=True)
+    )

@@ -35,6 +35,7 @@ games = Table(
     Column("seats", Integer, nullable=False, server_default="0"),
     Column("deadline_s", Double, index=True),
     Column("state", Text, nullable=False),
+    Column("enrolment_id", Text, index=True),  # Of a study's game, which outlives the enrolment.
     Index(None, "child_id", "started_at_s"),
 )
 
@@ -48,6 +49,7 @@ rounds = Table(
     Column("reason", Text, nullable=False),
     Column("evidence_count", Integer),  # Behind the plan; None for a script or a stand-in.
     Column("player", Text, nullable=False),
+    Column("robot_id", Text, nullable=False, server_default=""),  # Empty for the screen's.
     Column("turn", Text, nullable=False),
     Column("outcomes", Text, nullable=False),  # Of each attempt, with spaces between.
     Column("choices", Text, nullable=False),  # A picture check's, with "|" between.

@@ -1,0 +1,1 @@
+"""Studies: their files, who plays what, raters, replay and results."""

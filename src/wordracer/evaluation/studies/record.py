@@ -1,0 +1,198 @@
+"""An exported study: a zip file of the study file and plain tables, under pseudonyms."""
+
+import io
+import os
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from wordracer.errors import WordRacerError
+from wordracer.evaluation.studies.reading import read_study
+from wordracer.evaluation.studies.study import Participant, Study
+from wordracer.selection.plan import Turn
+from wordracer.students.evidence import Evidence, Kind, parse_sounds
+from wordracer.tables.read import read_table
+from wordracer.tables.write import write_csv
+
+MAX_UNPACKED_BYTES = 1 << 30
+STUDY_FILE, KERNELS = "study.toml", "kernels/"
+
+
+@dataclass(frozen=True)
+class ChildRow:
+    child: str
+    number: int
+    condition: str
+    age_months: int | None
+
+    @property
+    def participant(self) -> Participant:
+        return Participant(self.number, self.condition, self.age_months)
+
+
+@dataclass(frozen=True)
+class GameRow:
+    child: str
+    game: int  # From 1 for each child.
+    phase: str
+    seed: int
+    started_at_s: float
+    completed: bool
+
+
+@dataclass(frozen=True)
+class RoundRow:
+    child: str
+    game: int
+    round: int
+    word: str
+    robot_rings: bool
+    reason: str
+    evidence_count: int | None  # The plan saw evidence numbered up to this. None: no model planned.
+    player: str
+    robot: str
+    turn: Turn
+    outcomes: str
+    choices: str
+    chosen: str | None
+    began_at_s: float
+    reaction_s: float | None
+    ended_at_s: float
+
+
+@dataclass(frozen=True)
+class EvidenceRow:
+    child: str
+    number: int  # 0 for what the child's record held at enrolment.
+    game: int | None
+    round: int | None
+    attempt: int | None
+    word: str
+    kind: Kind
+    outcome: str | None
+    score: float
+    phones: str
+    phoneme_scores: str
+    heard: str
+    choices: int
+    just_heard: bool
+    other_word: bool
+    by_adult: bool
+    scorer_version: str
+    at_s: float
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        sounds = parse_sounds(self.phones, self.phoneme_scores, self.heard)
+        flags = (self.just_heard, self.other_word, self.by_adult)
+        return Evidence(self.word, self.kind, self.score, sounds, self.choices, *flags, self.at_s)
+
+
+@dataclass(frozen=True)
+class RatingRow:
+    """Each clip's rows are in the order in which they were given."""
+
+    child: str
+    game: int
+    attempt: int
+    word: str
+    rater: str
+    rating: int
+
+
+@dataclass(frozen=True)
+class ChildRecord:
+    child: ChildRow
+    games: Sequence[GameRow] = ()
+    rounds: Sequence[RoundRow] = ()
+    evidence: Sequence[EvidenceRow] = ()
+    ratings: Sequence[RatingRow] = ()
+
+    def ratings_by_attempt(self) -> dict[tuple[int | None, int | None], list[int]]:
+        """By game and attempt."""
+        found: dict[tuple[int | None, int | None], list[int]] = {}
+        for row in self.ratings:
+            found.setdefault((row.game, row.attempt), []).append(row.rating)
+        return found
+
+
+@dataclass(frozen=True)
+class StudyRecord:
+    study: Study
+    children: Sequence[ChildRecord]
+
+
+_TABLES = {"games": GameRow, "rounds": RoundRow, "evidence": EvidenceRow, "ratings": RatingRow}
+
+
+def zip_record(record: StudyRecord) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+
+        def add(name: str, kind: type, rows: Iterable[Any]) -> None:
+            with archive.open(f"{name}.csv", "w") as file:
+                write_csv(file, [each.name for each in fields(kind)], map(astuple, rows))
+
+        archive.writestr(STUDY_FILE, record.study.text)
+        for name, body in record.study.files.items():
+            archive.writestr(KERNELS + name, body)
+        add("children", ChildRow, (each.child for each in record.children))
+        for name, kind in _TABLES.items():
+            add(name, kind, (row for each in record.children for row in getattr(each, name)))
+    return out.getvalue()
+
+
+def read_export(path: str | os.PathLike[str]) -> StudyRecord:
+    """From the zip file, or from the folder that it was unpacked into."""
+    held = _contents(Path(path))
+    for name in (STUDY_FILE, "children.csv", *(f"{table}.csv" for table in _TABLES)):
+        if name not in held:
+            raise WordRacerError(f"{path} has no {name}. Export the study again.")
+    kernels = {name.removeprefix(KERNELS): body for name, body in held.items()}
+    study = read_study(held[STUDY_FILE], kernels, STUDY_FILE)
+    rows: defaultdict[str, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for name, kind in _TABLES.items():
+        for row in _rows(held, name, kind):
+            rows[row.child][name].append(row)
+    children = [ChildRecord(each, **rows[each.child]) for each in _rows(held, "children", ChildRow)]
+    phases = {phase.name for phase in study.design.phases}
+    for each in children:
+        named = {each.child.condition} - study.design.conditions.keys()
+        for name in named | {game.phase for game in each.games} - phases:
+            raise WordRacerError(f"{STUDY_FILE} no longer has {name!r}. Put it back.")
+    return StudyRecord(study, children)
+
+
+def _contents(path: Path) -> dict[str, bytes]:
+    if path.is_dir():
+        found = (*path.glob("*.csv"), *path.glob(STUDY_FILE), *path.glob(KERNELS + "*"))
+        return {each.relative_to(path).as_posix(): each.read_bytes() for each in found}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise WordRacerError(
+                    f"{path} unpacks to over 1 GB. Unpack it, and give the folder."
+                )
+            return {name: archive.read(name) for name in archive.namelist()}
+    except zipfile.BadZipFile:
+        raise WordRacerError(f"{path} is not a whole zip file. Give a study's export.") from None
+
+
+def _rows(held: dict[str, bytes], name: str, kind: Any) -> Iterator[Any]:
+    adapter, columns = TypeAdapter(kind), fields(kind)
+    with read_table(held[f"{name}.csv"], [c.name for c in columns], name=f"{name}.csv") as table:
+        for row in table:
+            cells = dict(zip(table.keys, row.cells, strict=True))
+            given = {c.name: cells[c.name] or ("" if c.type is str else None) for c in columns}
+            try:
+                yield adapter.validate_python(given)
+            except ValidationError as errors:
+                error = errors.errors()[0]
+                position = table.keys.index(str(error["loc"][0]))
+                raise table.error(row.number, position, f"{error['msg']}.") from None
