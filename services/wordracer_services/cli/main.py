@@ -12,6 +12,7 @@ from wordracer_services.cli import (
     evaluate_students,
     evaluate_study,
     fit,
+    loadtest,
     predict,
     robot,
     score,
@@ -46,6 +47,7 @@ app.command()(words.words)
 app.command()(fit.fit)
 app.command()(predict.predict)
 app.command()(simulate.simulate)
+app.command()(loadtest.loadtest)
 evaluate.command()(evaluate_scoring.scoring)
 evaluate.command()(evaluate_students.students)
 evaluate.command()(evaluate_study.study)
