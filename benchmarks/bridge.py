@@ -1,6 +1,6 @@
 """The robot bridge: cue latency, memory, time to start, and games on links that keep failing.
 
-python -m benchmarks.bridge [--cuts 100] [--cues 500] [--seed 0] [--program WORDRACER]
+python -m benchmarks.bridge [--cuts 100] [--cues 200] [--seed 0] [--program WORDRACER]
 """
 
 import argparse
@@ -97,7 +97,8 @@ async def _play_through_cuts(
     ):
         cutting = asyncio.create_task(cut_and_mend())
         while not cutting.done():
-            await watch(site, room, robots_race(site, room.children[0], ROUNDS), moments)
+            game_id = robots_race(site, room.children[0], ROUNDS)
+            await watch(site, room, game_id, moments, screen_s=0.8)
             tally.games += 1
             tally.stuck += moments[-1].view["phase"] != "finished"
         cutting.result()
@@ -174,7 +175,7 @@ async def cost(
                 await bus.broadcast(channels.robot_cues(robot_id), cue)
                 await until(lambda number=number: len(body.speeches) == number)
                 latencies_ms.append(1000 * (body.speeches[-1].began_s - sent_s))
-                await asyncio.sleep(0.01)
+                await asyncio.sleep(0.05)  # Within the relay's limit on answers.
             memory_mb = bridge.memory_info().rss / 1e6
             draining.cancel()
         finally:
@@ -234,7 +235,7 @@ async def _ignore(_: object) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cuts", type=int, default=100)
-    parser.add_argument("--cues", type=int, default=500)
+    parser.add_argument("--cues", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--program", default=WORDRACER, help="the bridge's `wordracer`")
     asyncio.run(main(**vars(parser.parse_args())))

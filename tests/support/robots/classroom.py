@@ -15,6 +15,7 @@ from wordracer_services.game_controller import service as controller
 from wordracer_services.robot_bridge import service as bridge
 from wordracer_services.runtime import gateway_bus
 from wordracer_services.runtime.robot_pairing import RobotPairing
+from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store import games, robots, tablets
 
 WORDS = ("cat", "dog", "fish", "apple", "bus", "moon")
@@ -80,21 +81,27 @@ class Moment:
         return self.view.get("cue") or {"id": None, "by": None, "intention": None}
 
 
-async def watch(site, room, game_id, moments):
+async def watch(site, room, game_id, moments, screen_s=0.0):
     """Sits at the tablet until the game ends, and notes each state as the controller sends it."""
 
     def note(changed):
         moments.append(Moment(time.monotonic(), {**json.loads(changed.view_json), "id": game_id}))
 
+    async def play_on_screen(cue):
+        await asyncio.sleep(screen_s)
+        with suppress(ConnectionError):
+            await socket.send_json({"type": "cue_done", "cue": cue["id"]})
+
     client = site.visitor(room.tablet_cookies).client
     async with (
         site.bus.listen(channels.game_changes(game_id), note),
         client.ws_connect(f"/ws/games/{game_id}") as socket,
+        Tasks() as screen,
     ):
         async for message in socket:
             view = message.json()
             with suppress(ConnectionError):
                 if view["phase"] == "showing":  # Too late, but it shows that a child is there.
                     await socket.send_json({"type": "ring", "round": view["round"]})
-                if view.get("cue", {}).get("by") == "screen":
-                    await socket.send_json({"type": "cue_done", "cue": view["cue"]["id"]})
+            if view.get("cue", {}).get("by") == "screen":
+                screen.start(play_on_screen(view["cue"]))

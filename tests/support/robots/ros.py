@@ -67,6 +67,7 @@ class Ros:
                 async for frame in socket:
                     if frame.type == web.WSMsgType.TEXT:
                         frames.put_nowait(frame.json())
+            await asyncio.sleep(0.01)  # Frames that came with the closing one are obeyed too.
         return socket
 
     async def _obey(self, socket, frames, tasks):
