@@ -155,6 +155,9 @@ EXPECTED = {
     "POST /children/{child_id}/stories": CHILD_TEACHERS,
     "GET /children/{child_id}/stories/{story_id}": CHILD_TEACHERS,
     "POST /children/{child_id}/stories/{story_id}/remove": CHILD_TEACHERS,
+    # Load tests
+    "POST /api/v1/load-tests": ADMINISTRATOR,
+    "DELETE /api/v1/load-tests/{class_id}": ADMINISTRATOR,
     # Playing
     "GET /try": LOCAL | STAFF,
     "POST /api/v1/guest-games": LOCAL | STAFF,

@@ -14,7 +14,7 @@ from wordracer.errors import WordRacerError
 from wordracer_services.cli.options import Models, option
 from wordracer_services.runtime.addresses import public_origin
 from wordracer_services.runtime.robot_pairing import RobotPairing
-from wordracer_services.runtime.settings import BENCH_ROBOT, Settings
+from wordracer_services.runtime.settings import BENCH_ROBOT, MAX_GAMES, Settings
 
 DATA_DIR = Path(typer.get_app_dir("wordracer"))
 
@@ -38,6 +38,7 @@ Certificate = Annotated[Path | None, option("certificate", "The school's own, wi
 Key = Annotated[Path | None, option("key", "That certificate's private key.")]
 Scorer = Annotated[str, option("scorer", "Such as speechace, for children with consent for it.")]
 Demo = Annotated[bool, option("demo", "Show a simulated class, and keep nothing.")]
+MaxGames = Annotated[int, option("max-games", "At once on a gateway; more must wait.", min=1)]
 LogLevel = Annotated[
     Literal["debug", "info", "warning"], option("log-level", "At debug, each attempt is logged.")
 ]
@@ -59,11 +60,13 @@ def serve(
     robot_address: RobotAddress = "",
     scorer: Scorer = "local",
     demo: Demo = False,
+    max_games: MaxGames = MAX_GAMES,
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run the whole game in one process."""
-    settings = Settings(data_dir, host, port, nats, redis, database, scorer, demo=demo)
+    settings = Settings(data_dir, host, port, nats, redis, database, scorer)
+    settings = replace(settings, demo=demo, max_games=max_games)
     settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if robot or robot_address:
         settings = _with_robot(settings, robot, robot_address, BENCH_ROBOT)
@@ -88,11 +91,12 @@ def service(
     robot_id: RobotId = "",
     gateway: Gateway = "",
     scorer: Scorer = "local",
+    max_games: MaxGames = MAX_GAMES,
     models: Models = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run one service alone, as any number of replicas."""
-    settings = Settings(data_dir, host, port, nats, redis, database, scorer)
+    settings = Settings(data_dir, host, port, nats, redis, database, scorer, max_games=max_games)
     settings = _with_https(settings, public_url, https_port, address, certificate, key)
     if name == "robot-bridge":
         if not (nats or robot_id):

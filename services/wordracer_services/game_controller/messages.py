@@ -48,7 +48,7 @@ def plan_event(planned: planning_pb2.RoundPlanned) -> events.Event:
     return events.Planned(planned.round, plan, planned.evidence_count)
 
 
-async def send_pending(bus: Bus, saved: SavedGame, now_s: float) -> None:
+async def send_pending(bus: Bus, saved: SavedGame, now_s: float, captured_at_s: float) -> None:
     """Follows from the saved state alone, so a duplicate, a restart and a sweep send the same."""
     game = saved.game
     if game.cue and game.cue.by == "robot" and game.deadline_s:
@@ -60,7 +60,9 @@ async def send_pending(bus: Bus, saved: SavedGame, now_s: float) -> None:
             milliseconds_left=max(round(1000 * (game.deadline_s - now_s)), 0),
         )
         await bus.broadcast(channels.robot_cues(game.robot_id), cue)
-    await bus.broadcast(channels.game_changes(saved.id), game_changed(saved.id, game, now_s))
+    changed = game_changed(saved.id, game, now_s)
+    changed.verdict_wait_s = captured_at_s and now_s - captured_at_s
+    await bus.broadcast(channels.game_changes(saved.id), changed)
     if number := wanted_round(game):
         wanted = planning_pb2.RoundWanted(
             game_id=saved.id,

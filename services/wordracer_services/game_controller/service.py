@@ -67,7 +67,7 @@ class Controller:
         )
 
     async def judge(self, scored: speech_pb2.UtteranceScored) -> None:
-        await self._handle(scored.game_id, messages.score_event(scored))
+        await self._handle(scored.game_id, messages.score_event(scored), scored.captured_at_s)
         if scored.captured_at_s:
             VERDICT_SECONDS.observe(time.time() - scored.captured_at_s)
         log.debug("judged", extra=about_attempt(scored.game_id, scored.attempt))
@@ -76,13 +76,13 @@ class Controller:
         for timer in self._timers.values():
             timer.cancel()
 
-    async def _handle(self, game_id: str, event: Event) -> None:
+    async def _handle(self, game_id: str, event: Event, captured_at_s: float = 0.0) -> None:
         saved = await self._database.write(games.apply, game_id, event, time.time())
         if not saved:
             return
         self._set_timer(game_id, saved.game)
         _count(saved.game)
-        await messages.send_pending(self._bus, saved, time.time())
+        await messages.send_pending(self._bus, saved, time.time(), captured_at_s)
 
     def _set_timer(self, game_id: str, game: Game) -> None:
         def fire() -> None:

@@ -19,15 +19,15 @@ from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
 from wordracer_services.gateway.access import Who, allow, credentials
+from wordracer_services.gateway.admission import ADMISSION
 from wordracer_services.gateway.callers import Credentials, identify
 from wordracer_services.gateway.parts import BUS, DATABASE, SOCKETS
 from wordracer_services.gateway.rate import Allowance
 from wordracer_services.gateway.robot_claims import claimed_robot
-from wordracer_services.runtime.bus import Bus, BusError
+from wordracer_services.runtime.bus import BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store import consents, games, turns
-from wordracer_services.store.database import Database
 
 GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not reconnect.
 MAX_MESSAGE_BYTES = 64 << 10
@@ -89,13 +89,13 @@ async def connect(request: web.Request) -> web.WebSocketResponse:
     await socket.prepare(request)
     app[SOCKETS].add(socket)
     try:
-        with TABLETS.track_inprogress():
+        with TABLETS.track_inprogress(), app[ADMISSION].playing():
             may_play = partial(app[DATABASE].read, _may_play, credentials(request), game_id)
             if await may_play() and (seat := await app[DATABASE].write(games.take_seat, game_id)):
                 async with claimed_robot(request, game_id, seat) as robot_id, Tasks() as tasks:
                     joined = PlayerActed.Joined(seat=seat, robot_id=robot_id)
                     tasks.start(_close_when_revoked(socket, may_play))
-                    await Seat(socket, app[BUS], app[DATABASE], game_id, joined).occupy()
+                    await Seat(socket, app, game_id, joined).occupy()
             await socket.close(code=GAME_OVER)
     except (BusError, DBAPIError) as error:
         log.warning("a tablet was told to reconnect: %s", type(error).__name__)
@@ -131,20 +131,21 @@ class Seat:
     def __init__(
         self,
         socket: web.WebSocketResponse,
-        bus: Bus,
-        database: Database,
+        app: web.Application,
         game_id: str,
         joined: PlayerActed.Joined,
     ) -> None:
         self._socket = socket
-        self._bus = bus
-        self._database = database
+        self._bus = app[BUS]
+        self._database = app[DATABASE]
+        self._admission = app[ADMISSION]
         self._game_id = game_id
         self._joined = joined
         self._latest = GameChanged()
         self._news = asyncio.Event()
         self._last_ring: tuple[int, str] | None = None
         self._attempt = speech_pb2.Attempt()
+        self._scores_locally = True
         self._frames: int | None = None  # How many were sent, once a replica claims the attempt.
 
     async def occupy(self) -> None:
@@ -162,6 +163,8 @@ class Seat:
         if changed.version > self._latest.version:
             self._latest = changed
             self._news.set()
+            if changed.verdict_wait_s and self._scores_locally:  # An outside scorer is always slow.
+                self._admission.note_verdict(changed.verdict_wait_s)
 
     async def _show(self) -> None:
         """A slow tablet skips to the latest state, so nothing queues up behind it."""
@@ -249,6 +252,7 @@ class Seat:
         attempt.keep_audio = "audio" in given
         if "outside" not in given:
             attempt.scorer = "local"
+        self._scores_locally = attempt.scorer == "local"
 
     async def _pass_frame(self, pcm: bytes) -> None:
         if self._frames is not None and self._latest.attempt.number == self._attempt.number:

@@ -11,6 +11,7 @@ from wordracer.game.deck import Deck, deck_of
 from wordracer.game.rules import GUEST_RACE, Rules
 from wordracer.lexicon.curriculum import PRACTICE_WORDS
 from wordracer_services.gateway.access import Who, allow
+from wordracer_services.gateway.admission import ADMISSION
 from wordracer_services.gateway.callers import tablet_of
 from wordracer_services.gateway.forms import Id
 from wordracer_services.gateway.pages import page
@@ -42,6 +43,7 @@ async def guest_page(request: web.Request) -> web.Response:
 @allow(Who.LOCAL | Who.STAFF)
 async def start_guest_game(request: web.Request) -> web.Response:
     deck = _guest_deck(NewGuestGame.model_validate_json(await request.read()).words)
+    request.app[ADMISSION].admit()
     database = request.app[DATABASE]
     game_id = await database.write(games.open_game, None, GUEST_RACE, deck, time.time())
     return web.json_response({"id": game_id}, status=201)
@@ -76,6 +78,7 @@ async def list_children(request: web.Request) -> web.Response:
 async def start_game(request: web.Request) -> web.Response:
     """Resumes the child's open game, if they have one."""
     wanted = NewGame.model_validate_json(await request.read())
+    request.app[ADMISSION].admit()
     database, class_id, now_s = request.app[DATABASE], tablet_of(request).class_id, time.time()
     rules, deck = await database.read(_next_game, class_id, wanted.child_id, now_s)
     game_id = await database.write(games.open_game, wanted.child_id, rules, deck, now_s)

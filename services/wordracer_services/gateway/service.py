@@ -13,6 +13,7 @@ from wordracer_services.gateway import (
     curriculum,
     game_socket,
     headers,
+    load_tests,
     monitoring,
     openapi,
     parts,
@@ -28,6 +29,7 @@ from wordracer_services.gateway import (
     scoring,
     studies,
 )
+from wordracer_services.gateway.admission import ADMISSION, Admission
 from wordracer_services.gateway.errors import explain_errors
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
@@ -47,6 +49,7 @@ ROUTES = (
     robot_socket.routes,
     scoring.routes,
     studies.routes,
+    load_tests.routes,
     openapi.routes,
 )
 
@@ -60,6 +63,7 @@ async def run(
     app[parts.CACHE] = cache
     app[parts.DATABASE] = database
     app[parts.SOCKETS] = set()
+    app[ADMISSION] = Admission(settings.max_games)
     app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
     app[robot_pairing.TRIES] = robot_pairing.new_allowance()
     app.middlewares.extend((access.size_body, monitoring.count_requests))

@@ -58,7 +58,7 @@ def origin(scheme: str, host: str, port: int | None) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}{'' if usual else f':{port}'}"
 
 
-def public_origin(url: str) -> str:
+def public_origin(url: str, option: str = "--public-url") -> str:
     try:
         parts = urlsplit(url)
         safe = parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname))
@@ -67,6 +67,6 @@ def public_origin(url: str) -> str:
     except ValueError:
         pass
     raise WordRacerError(
-        f"--public-url cannot be {url}. Give https:// and a host with no path, "
+        f"{option} cannot be {url}. Give https:// and a host with no path, "
         "such as https://wordracer.example.org."
     )

@@ -7,6 +7,7 @@ from wordracer_services.runtime.robot_pairing import RobotPairing
 
 BENCH_ROBOT = "bench"  # The id of the robot that `serve` drives itself.
 DEMO_CLASS = "demo"  # The id of the class that `serve --demo` simulates.
+MAX_GAMES = 300  # For each gateway; see docs/load.md.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Settings:
     certificate: Path | None = None
     key: Path | None = None
     demo: bool = False
+    max_games: int = MAX_GAMES
 
     @property
     def database_url(self) -> str:

@@ -1,0 +1,3 @@
+from wordracer_services.cli.main import main
+
+main()

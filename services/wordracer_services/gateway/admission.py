@@ -1,0 +1,59 @@
+"""Tells new games to wait when this gateway is full, or when running games have turned slow."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from aiohttp import web
+from prometheus_client import Counter
+
+RETRY_AFTER_S = 5
+CONNECTS_WITHIN_S = 3.0
+SLOW_VERDICT_S = 0.25
+RECENT_S = 3.0
+FEW_VERDICTS = 10  # A slow computer with one classroom on it turns nobody away.
+
+TOLD_TO_WAIT = Counter("wordracer_told_to_wait", "Requests for a game that found no room.")
+
+
+class Admission:
+    """A tablet that reconnects to its game is never turned away."""
+
+    def __init__(self, max_games: int) -> None:
+        self._max_games = max_games
+        self._playing = 0
+        self._expected: deque[float] = deque()  # When games were admitted that have yet to connect.
+        self._verdicts: deque[tuple[float, bool]] = deque(maxlen=200)  # When, and whether slow.
+
+    def admit(self) -> None:
+        now_s = time.monotonic()
+        while self._expected and self._expected[0] < now_s - CONNECTS_WITHIN_S:
+            self._expected.popleft()
+        if self._playing + len(self._expected) >= self._max_games or self._is_slow(now_s):
+            TOLD_TO_WAIT.inc()
+            raise web.HTTPServiceUnavailable(
+                text="WordRacer is busy with other games. This one starts when there is room.",
+                headers={"Retry-After": str(RETRY_AFTER_S)},
+            )
+        self._expected.append(now_s)
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        if self._expected:
+            self._expected.popleft()
+        self._playing += 1
+        try:
+            yield
+        finally:
+            self._playing -= 1
+
+    def note_verdict(self, waited_s: float) -> None:
+        self._verdicts.append((time.monotonic(), waited_s > SLOW_VERDICT_S))
+
+    def _is_slow(self, now_s: float) -> bool:
+        recent = [slow for at_s, slow in self._verdicts if at_s > now_s - RECENT_S]
+        return sum(recent) >= max(FEW_VERDICTS, len(recent) / 4)
+
+
+ADMISSION = web.AppKey("admission", Admission)
