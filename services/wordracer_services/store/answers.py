@@ -9,7 +9,8 @@ import sqlalchemy as sa
 from wordracer.reports.answers import Answer, Saying
 from wordracer.reports.sounds import RECENT_WORDS
 from wordracer.scoring.verdict import is_right
-from wordracer_services.store.evidence import LEFT_OUT
+from wordracer.students.evidence import LEFT_OUT
+from wordracer_services.store.tables.people import children
 from wordracer_services.store.tables.play import evidence
 
 FIELDS = evidence.c[
@@ -27,6 +28,16 @@ _LATEST_SPOKEN = (
     .limit(RECENT_WORDS)
 )
 _ABOUT = _STANDING.where(evidence.c.word.in_(sa.bindparam("words")))
+
+
+def who_answered(connection: sa.Connection, class_id: str) -> set[str]:
+    """Not a child whose only game was moved or discarded."""
+    answer = sa.select(evidence.c.number).where(
+        evidence.c.child_id == children.c.id, evidence.c.current, evidence.c.kind != "shown"
+    )
+    answered = answer.limit(1).scalar_subquery().is_not(None)  # An EXISTS may read every row.
+    chosen = sa.select(children.c.id).filter_by(class_id=class_id).where(answered)
+    return set(connection.scalars(chosen))
 
 
 def of_child(connection: sa.Connection, child_id: str) -> list[Answer]:

@@ -9,6 +9,8 @@ from wordracer.students.evidence import Evidence
 from wordracer_services.store import audit, evidence, games, history, recordings
 from wordracer_services.store.staff import Member
 from wordracer_services.store.tables import play
+from wordracer_services.store.tables.curriculum import completions
+from wordracer_services.store.tables.studies import clips
 
 _ROWS = play.evidence.c
 
@@ -51,9 +53,8 @@ def correct_round(
 
 def discard_game(connection: sa.Connection, member: Member, child_id: str, game_id: str) -> None:
     """The game itself goes, so that nothing still in flight can add to it."""
-    _lock(connection, child_id, game_id)
+    _disown(connection, child_id, game_id)
     evidence.withdraw(connection, child_id, _ROWS.game_id == game_id)
-    recordings.forget_game(connection, game_id)
     connection.execute(play.games.delete().filter_by(id=game_id))
     audit.note(connection, member, "discarded", child_id, f"Game {game_id}")
 
@@ -67,13 +68,21 @@ def move_game(
     now_s: float,
 ) -> None:
     """An open game is stopped first: its rules, and its model's choices, were another child's."""
-    _lock(connection, child_id, game_id)
+    _disown(connection, child_id, game_id)
     games.apply(connection, game_id, Commanded("stop", now_s), now_s)
-    recordings.forget_game(connection, game_id)  # They were kept under another family's consent.
     evidence.move(connection, game_id, child_id, to_child)
-    connection.execute(play.games.update().filter_by(id=game_id).values(child_id=to_child))
+    moved = {"child_id": to_child, "enrolment_id": None}  # They did not join that study.
+    connection.execute(play.games.update().filter_by(id=game_id).values(moved))
     audit.note(connection, member, "moved", child_id, f"Game {game_id}, to another child")
     audit.note(connection, member, "moved", to_child, f"Game {game_id}, from another child")
+
+
+def _disown(connection: sa.Connection, child_id: str, game_id: str) -> None:
+    """The voice may not be this child's, whose family consented, and their task is still to do."""
+    assigned = _lock(connection, child_id, game_id).game.rules.assignment
+    recordings.forget_game(connection, game_id)
+    connection.execute(clips.delete().filter_by(game_id=game_id))
+    connection.execute(completions.delete().filter_by(child_id=child_id, assignment_id=assigned))
 
 
 def _lock(connection: sa.Connection, child_id: str, game_id: str) -> games.SavedGame:

@@ -6,7 +6,6 @@ import sqlalchemy as sa
 
 from wordracer.evaluation.demo_class import simulated_class
 from wordracer.game.deck import deck_of
-from wordracer.lexicon.assets import avatars
 from wordracer.lexicon.curriculum import curriculum
 from wordracer_services.store import children, classes, decks, games
 from wordracer_services.store.tables import play
@@ -14,14 +13,13 @@ from wordracer_services.store.tables.base import new_id
 
 
 def add_class(connection: sa.Connection, class_id: str, size: int, now_s: float) -> None:
-    """Its children are named after their pictures, so that nobody takes them for real ones."""
     classes.change(connection, classes.add(connection, "Simulated class", now_s), id=class_id)
     deck, today = deck_of(curriculum()), datetime.fromtimestamp(now_s, UTC)
     deck_id = decks.save(connection, deck)
-    for picture, child in zip(avatars(), simulated_class(size, deck, now_s), strict=False):
+    for child in simulated_class(size, deck, now_s):
         year, month = divmod(12 * today.year + today.month - 1 - child.age_months, 12)
         born, joined_s = f"{year}-{month + 1:02}", child.games[0][0]
-        child_id = children.add(connection, class_id, picture.title(), joined_s, born)
+        child_id = children.add(connection, class_id, child.name, joined_s, born)
         for began_s, game in child.games:
             game_id = new_id()
             row = {"id": game_id, "child_id": child_id, "deck_id": deck_id}

@@ -32,6 +32,10 @@ _CAST: tuple[tuple[int, dict[str, str] | dict[str, None]], ...] = (
     (65, _GLIDING | _LISP),
 )  # fmt: skip
 _SLIP = 0.02
+_NAMES = (
+    "Ada", "Ben", "Camila", "Dev", "Eli", "Fatima", "Gus", "Hana", "Isla", "Jamal", "Kai", "Lena",
+    "Mateo", "Nia", "Omar", "Priya", "Quinn", "Rosa", "Sam", "Tariq",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class _RecordedPlayer(Player):
 
 @dataclass(frozen=True)
 class SimulatedChild:
+    name: str
     age_months: int
     games: list[tuple[float, Game]]  # When each began, and its end with all of its records.
 
@@ -88,4 +93,4 @@ def simulated_class(size: int, deck: Deck, now_s: float) -> Iterator[SimulatedCh
             game = player.play(Game(int(random.integers(2**31)), rules, deck), began_s)
             ended = replace(game, cue=None, deadline_s=None, records=tuple(player.records))
             games.append((began_s, ended))
-        yield SimulatedChild(age_months, games)
+        yield SimulatedChild(_NAMES[number % len(_NAMES)], age_months, games)

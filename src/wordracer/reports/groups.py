@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordracer.lexicon.curriculum import curriculum
-from wordracer.reports.practice import SoundNeed, practice_words
+from wordracer.reports.practice import EASIEST_FIRST, SoundNeed, practice_words
 from wordracer.reports.sounds import CONSONANTS, Consonant
-from wordracer.reports.words import KNOWN, NEARLY, naming_chances
+from wordracer.reports.words import KNOWN, NEARLY
 from wordracer.selection.ranking import best, teaching_worth
 from wordracer.students.model import Belief
 
@@ -30,8 +30,8 @@ class SoundGroup(NamedTuple):
 
     @property
     def words(self) -> tuple[str, ...]:
-        positions = [need.tally.hardest_position for need in self.needs.values()]
-        return practice_words(self.consonant.phoneme, max(positions, key=positions.count))
+        positions = [need.position for need in self.needs.values()]
+        return practice_words(self.consonant.phoneme, max(EASIEST_FIRST, key=positions.count))
 
 
 class WordGroup(NamedTuple):
@@ -42,7 +42,7 @@ class WordGroup(NamedTuple):
 
 class ClassWord(NamedTuple):
     word: str
-    children: int  # Who probably do not name it yet.
+    children: int  # How many are expected not to name it.
 
 
 def sound_groups(needs: Mapping[str, Sequence[SoundNeed]]) -> list[SoundGroup]:
@@ -59,11 +59,11 @@ def class_words(beliefs: Sequence[Belief], count: int) -> list[ClassWord]:
     """The words that the most children are ready to learn. All beliefs are of the same words."""
     if not beliefs:
         return []
-    chances = np.array([naming_chances(belief) for belief in beliefs])
-    to_learn = chances < KNOWN
-    worth = (teaching_worth(chances) * to_learn).sum(axis=0)
+    chances = np.array([belief.mean for belief in beliefs])
+    worth = (teaching_worth(chances) * (chances < KNOWN)).sum(axis=0)
+    new_to = (1 - chances).sum(axis=0)
     chosen = (index for index in best(worth, count) if worth[index])
-    return [ClassWord(beliefs[0].words[index], int(to_learn[:, index].sum())) for index in chosen]
+    return [ClassWord(beliefs[0].words[index], max(round(new_to[index]), 1)) for index in chosen]
 
 
 def word_groups(beliefs: Mapping[str, Belief]) -> list[WordGroup]:
@@ -71,7 +71,7 @@ def word_groups(beliefs: Mapping[str, Belief]) -> list[WordGroup]:
     if not beliefs:
         return []
     children, words = list(beliefs), next(iter(beliefs.values())).words
-    chances = np.array([naming_chances(belief) for belief in beliefs.values()])
+    chances = np.array([belief.mean for belief in beliefs.values()])
     ready = (chances >= NEARLY) & (chances < KNOWN)
     entries = curriculum()
     themes: defaultdict[str, list[int]] = defaultdict(list)
@@ -85,7 +85,7 @@ def word_groups(beliefs: Mapping[str, Belief]) -> list[WordGroup]:
         rows, columns = options[theme]
         if len(rows) < 2:
             break
-        listed = [words[column] for column in columns]
+        listed = [words[column] for column in columns if ready[rows, column].any()]
         groups.append(WordGroup(theme, listed, [children[row] for row in sorted(rows)]))
         ready[rows] = False
         del themes[theme]

@@ -14,6 +14,7 @@ from wordracer.reports.words import Inferred, Observed
 WEAK_SHARE, STRONG_SHARE = 0.6, 0.85
 FEWEST_MISSES = 3  # One or two could be slips, or the scorer's own errors.
 ENOUGH_TRIES = 4
+EASIEST_FIRST: tuple[Position, ...] = ("initial", "final", "medial")
 
 
 class SoundNeed(NamedTuple):
@@ -23,8 +24,13 @@ class SoundNeed(NamedTuple):
     due: bool | None  # Whether most children of this age have it; None if the age is not known.
 
     @property
+    def position(self) -> Position:
+        """Where to begin: the easiest place in a word at which it goes wrong."""
+        return next(at for at in EASIEST_FIRST if self.tally.at[at].right < self.tally.at[at].tries)
+
+    @property
     def words(self) -> tuple[str, ...]:
-        return practice_words(self.consonant.phoneme, self.tally.hardest_position)
+        return practice_words(self.consonant.phoneme, self.position)
 
 
 class WordNeed(NamedTuple):

@@ -48,10 +48,6 @@ class SoundCount(Tally):
     at: dict[Position, Tally] = field(default_factory=lambda: {at: Tally() for at in POSITIONS})
     instead: Counter[str | None] = field(default_factory=Counter)  # None: left out.
 
-    @property
-    def hardest_position(self) -> Position:
-        return max(POSITIONS, key=lambda at: self.at[at].tries - self.at[at].right)
-
 
 class PatternCount(NamedTuple):
     pattern: str

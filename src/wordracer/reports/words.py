@@ -9,14 +9,14 @@ import numpy as np
 
 from wordracer.reports.answers import Answer, Tally
 from wordracer.selection.ranking import extra
-from wordracer.students.model import Belief, Floats
+from wordracer.students.model import Belief
 
 Standing = Literal["known", "nearly", "unknown"]
 Sureness = Literal["sure", "fairly sure", "unsure"]
 
 KNOWN, NEARLY = 0.75, 0.35  # Chances of naming the picture.
-_SURE_SD, _FAIRLY_SURE_SD = 0.12, 0.22  # Of that chance.
-_DAY_APART_S = 12 * 3600
+_SURE_SD, _FAIRLY_SURE_SD = 0.17, 0.3  # Of that chance.
+_NIGHT_S = 12 * 3600
 
 
 @dataclass
@@ -54,10 +54,9 @@ class Observed:
         (self.named_to_adult if answer.by_adult else self.named).add(right)
         if right and self.first_named_s is None:
             self.first_named_s = answer.at_s
-        if right and self.learned_s is None and self.first_taught_s is not None:
-            self.learned_s = (
-                answer.at_s if answer.at_s - self.first_taught_s > _DAY_APART_S else None
-            )
+        lasted = self.first_taught_s is not None and answer.at_s > self.first_taught_s + _NIGHT_S
+        if right and lasted and self.learned_s is None:
+            self.learned_s = answer.at_s
 
 
 class Inferred(NamedTuple):
@@ -74,25 +73,13 @@ def observe(answers: Iterable[Answer]) -> dict[str, Observed]:
     return dict(words)
 
 
-def naming_chances(belief: Belief) -> Floats:
-    """A sound that the child cannot say yet is no gap in their vocabulary."""
-    return np.clip(belief.mean / _clarity(belief), 0, 1)
-
-
 def infer(belief: Belief) -> dict[str, Inferred]:
-    chances = naming_chances(belief)
-    understanding = np.maximum(extra(belief, "understand"), chances)
-    # The belief's variance also holds doubt about the sounds, which can only overstate this one.
-    variance = np.minimum(belief.variance / _clarity(belief) ** 2, chances * (1 - chances))
+    """From the belief of a `Vocabulary`."""
+    understanding = np.maximum(extra(belief, "understand"), belief.mean)
+    figures = np.array([belief.mean, understanding, np.sqrt(belief.variance)]).T.tolist()
     return {
         word: Inferred(_standing(chance), chance, understood, _sureness(sd))
-        for word, chance, understood, sd in zip(
-            belief.words,
-            chances.tolist(),
-            understanding.tolist(),
-            np.sqrt(variance).tolist(),
-            strict=True,
-        )
+        for word, (chance, understood, sd) in zip(belief.words, figures, strict=True)
     }
 
 
@@ -102,10 +89,6 @@ def by_standing(inferred: Mapping[str, Inferred]) -> dict[Standing, list[str]]:
     for word in sorted(inferred, key=lambda word: -inferred[word].chance):
         lists[inferred[word].standing].append(word)
     return lists
-
-
-def _clarity(belief: Belief) -> Floats:
-    return extra(belief, "clarity", np.ones(len(belief.words)))
 
 
 def _standing(chance: float) -> Standing:

@@ -113,7 +113,8 @@ async def _infer(
     child = child_of(request)
     asked = [word for word, seen in observed.items() if seen.latest_right is not None]
     words = list(dict.fromkeys([*curriculum(), *asked]))
-    inference = await ask_model(request, [child] if observed else [], words)
+    answered = any(seen.asked for seen in observed.values())
+    inference = await ask_model(request, [child] if answered else [], words)
     return inference, infer(inference.beliefs[child.id]) if inference.beliefs else {}
 
 

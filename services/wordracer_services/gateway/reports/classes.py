@@ -26,16 +26,15 @@ routes = web.RouteTableDef()
 @routes.get("/classes/{class_id}/next")
 @allow(Who.TEACHERS)
 async def teach_next(request: web.Request) -> web.Response:
-    roll, now_s = await _roll(request), time.time()
-    judged = await _recent_sounds(request, roll)
-    needs = {each.id: sound_needs(judged[each.id], each.age_months(now_s)) for each in roll}
-    heard = [each for each in roll if judged[each.id]]
-    inference = await ask_model(request, roll, list(curriculum()))
+    played, unheard = await _roll(request)
+    judged, now_s = await _recent_sounds(request, played), time.time()
+    needs = {each.id: sound_needs(judged[each.id], each.age_months(now_s)) for each in played}
+    inference = await ask_model(request, played, list(curriculum()))
     return page(
         request,
         "reports/class_next.html",
-        children={each.id: each for each in roll},
-        unheard=[each for each in roll if each not in heard],
+        children={each.id: each for each in played},
+        unheard=unheard,
         inference=inference,
         class_words=groups.class_words(list(inference.beliefs.values()), CLASS_WORDS),
         word_groups=groups.word_groups(inference.beliefs),
@@ -47,17 +46,17 @@ async def teach_next(request: web.Request) -> web.Response:
 @routes.get("/classes/{class_id}/sounds")
 @allow(Who.TEACHERS)
 async def class_sounds(request: web.Request) -> web.Response:
-    roll, now_s = await _roll(request), time.time()
-    judged = await _recent_sounds(request, roll)
+    played, unheard = await _roll(request)
+    judged, now_s = await _recent_sounds(request, played), time.time()
     rows: dict[bool, list[tuple[Child, int | None, Inventory]]] = {False: [], True: []}
-    for child in roll:
+    for child in played:
         for each in judged[child.id]:
             rows[each.by_adult].append((child, child.age_months(now_s), each))
     return page(
         request,
         "reports/class_sounds.html",
         rows=rows,
-        unheard=[each for each in roll if not judged[each.id]],
+        unheard=unheard + [each for each in played if not judged[each.id]],
         recent_words=RECENT_WORDS,
     )
 
@@ -71,8 +70,7 @@ async def class_words(request: web.Request) -> web.Response:
     if theme not in themes:
         raise web.HTTPNotFound(text="There is no such theme.")
     words = [entry.word for entry in entries if entry.theme == theme]
-    roll = await _roll(request)
-    played = [each for each in roll if each.evidence_count]
+    played, unheard = await _roll(request)
 
     def observed(connection: sa.Connection) -> dict[str, dict[str, Observed]]:
         return {each.id: observe(answers.about(connection, each.id, words)) for each in played}
@@ -83,7 +81,7 @@ async def class_words(request: web.Request) -> web.Response:
         request,
         "reports/class_words.html",
         children=played,
-        unheard=[each for each in roll if not each.evidence_count],
+        unheard=unheard,
         themes=themes,
         theme=theme,
         words=words,
@@ -93,8 +91,12 @@ async def class_words(request: web.Request) -> web.Response:
     )
 
 
-async def _roll(request: web.Request) -> list[Child]:
-    return await request.app[DATABASE].read(children.of_class, class_of(request).id)
+async def _roll(request: web.Request) -> tuple[list[Child], list[Child]]:
+    """Those who have answered something, and the rest, of whom a belief would be only the prior."""
+    database, class_id = request.app[DATABASE], class_of(request).id
+    roll = await database.read(children.of_class, class_id)
+    answered = await database.read(answers.who_answered, class_id)
+    return [c for c in roll if c.id in answered], [c for c in roll if c.id not in answered]
 
 
 async def _recent_sounds(request: web.Request, roll: list[Child]) -> dict[str, list[Inventory]]:

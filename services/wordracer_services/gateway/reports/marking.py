@@ -15,7 +15,7 @@ from wordracer.lexicon.phonemes import IPA, Pronunciation
 from wordracer.reports import marking
 from wordracer.reports.practice import practice_words
 from wordracer.reports.sounds import CONSONANTS
-from wordracer.students.evidence import Evidence
+from wordracer.students.evidence import LEFT_OUT, Evidence
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import child_of, member_of
 from wordracer_services.gateway.forms import Name, read_form
@@ -23,7 +23,6 @@ from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.reports.games import game_path, this_game
 from wordracer_services.store import corrections, history, recordings
-from wordracer_services.store.evidence import LEFT_OUT
 
 MARKS_LISTED = 10
 

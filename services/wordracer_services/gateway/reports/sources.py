@@ -43,12 +43,11 @@ async def read(request: web.Request, query: Callable[[sa.Connection], T]) -> T:
 async def ask_model(
     request: web.Request, children: Sequence[Child], words: Sequence[str]
 ) -> Inference:
-    """A child with no evidence is not asked about: the belief would only be the prior."""
     waits = "wait" in request.query
     until_s = time.monotonic() + (LONG_WAIT_S if waits else BRIEF_WAIT_S)
     beliefs = {}
-    for child in (each for each in children if each.evidence_count):
-        wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words)
+    for child in children:
+        wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words, vocabulary=True)
         left_s = max(until_s - time.monotonic(), 0.001)
         try:
             reply = await request.app[BUS].request(channels.ASK_BELIEF, wanted, left_s)
