@@ -38,8 +38,8 @@ new MutationObserver((changes) => {
     if (attributeName === "data-outcome" && target.dataset.outcome) {
       const fields = { outcome: target.dataset.outcome, round: state.round };
       requestAnimationFrame(() => note("outcome", fields));
-    } else if (target.matches(".card:not([hidden])") && pictured !== state.round) {
-      const fields = { word: target.innerText.trim(), round: state.round, cueDoneAtMs };
+    } else if (target.matches(":is(.card, .choices):not([hidden])") && pictured !== state.round) {
+      const fields = { word: target.innerText.trim() || state.card.word, round: state.round, cueDoneAtMs };
       pictured = state.round;
       requestAnimationFrame(() => note("picture", fields));
     }

@@ -88,11 +88,14 @@ export class Microphone {
     for (let start = 0; start < pcm.length; start += FRAME_SAMPLES) {
       connection.sendFrame(pcm.subarray(start, start + FRAME_SAMPLES));
     }
-    this.#attempt = { connection, fromS };
+    this.#attempt = { connection, fromS, chunks: taken };
   }
 
+  /** Gives the attempt's chunks, if one was open. */
   stopRecording() {
+    const chunks = this.#attempt?.chunks;
     this.#attempt = null;
+    return chunks;
   }
 
   close() {
@@ -109,6 +112,7 @@ export class Microphone {
     this.#tape.erase(chunk.endS - CLOSING_PAUSE_S);
     if (chunk.startS < this.#attempt.fromS || !this.#tape.isClean(chunk)) return;
     this.#attempt.connection.sendFrame(chunk.pcm);
+    this.#attempt.chunks.push(chunk);
     const decibels = 10 * Math.log10(chunk.power);
     this.#listener.onLevel(Math.max(0, Math.min(1, (decibels + 55) / 40)));
   }

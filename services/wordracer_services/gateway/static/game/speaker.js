@@ -59,6 +59,13 @@ export class Speaker {
     await this.#playSources(() => startEffect(this.#context, name));
   }
 
+  /** At the audio context's rate. */
+  async playSamples(samples) {
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate: this.#context.sampleRate });
+    buffer.copyToChannel(samples, 0);
+    await this.#playClip(Promise.resolve(buffer));
+  }
+
   /** Ends the sound that is playing, and any that is still loading. */
   stop() {
     this.#stops++;

@@ -3,7 +3,7 @@
 import { throwConfetti } from "./confetti.js";
 import { loadPicture } from "./pictures.js";
 import { actOut, setMood } from "./robot.js";
-import { showPoints } from "./track.js";
+import { showPoints, showProgress } from "./track.js";
 
 const scene = document.querySelector("main");
 const status = scene.querySelector("[role=status]");
@@ -19,11 +19,14 @@ const CAPTIONS = {
   showing: "The robot’s turn",
   paused: "Paused",
 };
+const CHECK_CAPTIONS = { asking: "Listen, then tap the picture", verdict: "Thank you!" };
+const MOST_STARS = 36;
 let cardShown = null;
 
 /** "grid", "lobby", "game" or "finish". */
 export function showScreen(screen, caption, mood) {
   setData(scene, { screen, phase: null, cue: null, point: null, tapped: null });
+  setData(scene, { activity: null, alone: null });
   buzzer.setAttribute("aria-disabled", true);
   say(caption);
   if (mood) setMood(mood);
@@ -62,11 +65,12 @@ export function showState(state) {
   const verdict = phase === "verdict" ? result : null;
   if (verdict?.point && !scene.dataset.point) throwConfetti(30);
   if (phase === "finished" && scene.dataset.screen !== "finish") celebrate(state.points);
-  if (state.card && state.card.word !== cardShown?.word) showCard(state.card);
+  if (state.card && !state.choices && state.card.word !== cardShown?.word) showCard(state.card);
   if (phase !== "asking") setData(scene, { tapped: null });
   setData(scene, {
     screen: phase === "finished" ? "finish" : "game",
     activity: state.activity,
+    alone: isAlone(state),
     phase,
     cue: cue?.intention,
     point: verdict?.point,
@@ -74,7 +78,7 @@ export function showState(state) {
   buzzer.setAttribute("aria-disabled", phase !== "asking");
   if (phase !== "listening") showLevel(0);
   say(captionOf(state), verdict?.outcome);
-  showPoints(state);
+  (isAlone(state) ? showProgress : showPoints)(state);
   actOut(state);
 }
 
@@ -87,14 +91,21 @@ export function showLevel(level) {
 }
 
 function celebrate(points) {
-  const stars = Array.from({ length: points.child }, () => document.createElement("i"));
+  const length = Math.min(points.child, MOST_STARS);
+  const stars = Array.from({ length }, () => document.createElement("i"));
   scene.querySelector(".stars").replaceChildren(...stars);
   scene.querySelector(".stars").style.setProperty("--count", stars.length);
   setMood("lose");
   throwConfetti(90);
 }
 
-function captionOf({ phase, result, cue, card, points }) {
+const isAlone = ({ activity }) => activity === "solo" || activity === "check";
+
+function captionOf(state) {
+  const { phase, result, cue, card, points } = state;
+  if (state.choices && phase in CHECK_CAPTIONS) return CHECK_CAPTIONS[phase];
+  if (isAlone(state) && phase === "finished") return "All done!";
+  if (isAlone(state) && phase === "showing") return "Here comes the next one";
   if (phase === "finished") return points.robot > points.child ? "What a good race!" : "You won!";
   if (phase !== "verdict") return CAPTIONS[phase];
   if (result.point) return "You got it!";

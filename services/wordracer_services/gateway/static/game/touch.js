@@ -10,10 +10,16 @@ export function tameGestures() {
   }
 }
 
-/** Acts as the finger lands, and on Space or Enter unless another control has the focus. */
-export function onPress(button, act) {
+/** Acts as the finger lands. */
+export function onTouch(button, act) {
   button.addEventListener("pointerdown", act);
   button.addEventListener("click", (event) => event.detail === 0 && act()); // A screen reader.
+  button.addEventListener("mousedown", (event) => event.preventDefault()); // Space still rings.
+}
+
+/** Also acts on Space or Enter, unless another control has the focus. */
+export function onPress(button, act) {
+  onTouch(button, act);
   document.addEventListener("keydown", (event) => {
     const control = event.target.closest("a, button");
     if (!KEYS.includes(event.key) || (control?.offsetParent && control !== button)) return;

@@ -12,6 +12,13 @@ export function resetTrack() {
   showPoints({ points: { child: 0, robot: 0 }, progress: 0 });
 }
 
+/** With no rival, the racer moves with every round, right or wrong. */
+export function showProgress({ points, progress, phase }) {
+  const lane = document.querySelector("[data-racer=child]");
+  lane.style.setProperty("--along", phase === "finished" ? 1 : progress * (1 - LAST_STRETCH));
+  lane.querySelector(".points").textContent = points.child;
+}
+
 export function showPoints({ points, progress, phase }) {
   const lead = Math.max(points.child, points.robot);
   while (marks.length <= lead) {

@@ -2,13 +2,15 @@
 
 import { openGame, openGuestGame } from "./api.js";
 import { openAudio } from "./audio.js";
+import { onChoice } from "./choices.js";
 import { Game } from "./game.js";
 import { offer } from "./lobby.js";
 import { remember } from "./memory.js";
 import { Problem } from "./notices.js";
+import { replayButton } from "./replay.js";
 import * as stage from "./stage.js";
 import { sleep } from "./time.js";
-import { onLongPress, onPress } from "./touch.js";
+import { onLongPress, onPress, onTouch } from "./touch.js";
 import { resetTrack } from "./track.js";
 
 const ROOM_SAMPLE_MS = 400; // Of the room alone, before the robot says hello.
@@ -22,6 +24,9 @@ const PROBLEMS = {
 
 let game = null;
 onPress(stage.buzzer, () => game?.ring());
+onChoice((word) => game?.choose(word));
+onTouch(document.querySelector(".again"), () => game?.repeatWord());
+onTouch(replayButton, () => game?.replay());
 onLongPress(document.querySelector(".leave"), () => game?.end("left"));
 
 /** A turn has a `child` or a guest's `words`, and a `gameId` if it was interrupted. */
