@@ -14,7 +14,7 @@ from wordracer_services.runtime.local_bus import LocalBus
 
 @pytest.fixture(params=["local", "nats"])
 async def bus(request, monkeypatch):
-    monkeypatch.setattr(limits, "RETRY_DELAY_S", 0.01)
+    monkeypatch.setattr(limits, "FIRST_RETRY_S", 0.01)
     monkeypatch.setattr(nats_bus, "FETCH_S", 0.2)
     if request.param == "local":
         yield LocalBus()

@@ -23,7 +23,7 @@ from wordracer_services.store import games
 from wordracer_services.store.database import Database
 
 AT_ONCE = 8
-SWEEP_S = 1.0
+SWEEP_S = 0.5
 
 ATTEMPTS = Counter("wordracer_attempts", "Children's attempts in ended rounds.", ["outcome"])
 ROUNDS = Counter("wordracer_rounds", "Rounds that have ended.")

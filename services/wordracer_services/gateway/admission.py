@@ -23,25 +23,28 @@ class Admission:
     def __init__(self, max_games: int) -> None:
         self._max_games = max_games
         self._playing = 0
-        self._expected: deque[float] = deque()  # When games were admitted that have yet to connect.
+        self._expected: dict[str, float] = {}  # Who has yet to connect, and when they were let in.
         self._verdicts: deque[tuple[float, bool]] = deque(maxlen=200)  # When, and whether slow.
 
-    def admit(self) -> None:
+    def admit(self, player: str) -> None:
+        """However often one player asks, they hold one place."""
         now_s = time.monotonic()
-        while self._expected and self._expected[0] < now_s - CONNECTS_WITHIN_S:
-            self._expected.popleft()
+        self._expected = {
+            other: at_s
+            for other, at_s in self._expected.items()
+            if other != player and at_s > now_s - CONNECTS_WITHIN_S
+        }
         if self._playing + len(self._expected) >= self._max_games or self._is_slow(now_s):
             TOLD_TO_WAIT.inc()
             raise web.HTTPServiceUnavailable(
                 text="WordRacer is busy with other games. This one starts when there is room.",
                 headers={"Retry-After": str(RETRY_AFTER_S)},
             )
-        self._expected.append(now_s)
+        self._expected[player] = now_s
 
     @contextmanager
     def playing(self) -> Iterator[None]:
-        if self._expected:
-            self._expected.popleft()
+        self._expected.pop(next(iter(self._expected), ""), None)
         self._playing += 1
         try:
             yield

@@ -35,6 +35,15 @@ HEARTBEAT_S = 5.0
 QUIET_S = 3.0  # With no news for this long, the record is read in case a broadcast was lost.
 CLAIM_S = 1.0
 RECHECK_S = 10.0
+# A tablet may send several times what a real one does, which is at most 384 kB a second. Each
+# message counts as at least this many bytes; text most, since each may reach the database.
+BYTES_PER_S = 1_000_000
+LEAST_BYTES = {
+    WSMsgType.BINARY: 10_000,
+    WSMsgType.PING: 10_000,
+    WSMsgType.PONG: 10_000,
+    WSMsgType.TEXT: 50_000,
+}
 
 TABLETS = Gauge("wordracer_tablets", "Tablets connected to a game.")
 
@@ -84,7 +93,11 @@ _MESSAGE = TypeAdapter[Ring | Choose | CueDone | Listen](
 async def connect(request: web.Request) -> web.WebSocketResponse:
     app, game_id = request.app, request.match_info["game"]
     socket = web.WebSocketResponse(
-        heartbeat=HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, compress=False, timeout=1
+        heartbeat=HEARTBEAT_S,
+        autoping=False,  # So that pings count towards a flood.
+        max_msg_size=MAX_MESSAGE_BYTES,
+        compress=False,
+        timeout=1,
     )
     await socket.prepare(request)
     app[SOCKETS].add(socket)
@@ -196,16 +209,18 @@ class Seat:
             await self._act(joined=self._joined)
 
     async def _receive(self) -> None:
-        # Several times what a real tablet sends, which is at most 384 kB a second at 192 kHz.
-        messages, size = Allowance(per_s=100, burst=400), Allowance(per_s=1e6, burst=4e6)
+        allowance = Allowance(BYTES_PER_S, burst=4 * BYTES_PER_S)
         async for received in self._socket:
-            if received.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            if received.type not in LEAST_BYTES:
                 return
-            if not (messages.spend(1) and size.spend(len(received.data))):
+            if not allowance.spend(max(len(received.data), LEAST_BYTES[received.type])):
                 await self._refuse(b"Too much, too fast.")
             elif received.type == WSMsgType.BINARY:
                 await self._pass_frame(received.data)
-            else:
+            elif received.type == WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await self._socket.pong(received.data)
+            elif received.type == WSMsgType.TEXT:
                 try:
                     await self._obey(_MESSAGE.validate_json(received.data))
                 except ValidationError:

@@ -43,7 +43,7 @@ async def guest_page(request: web.Request) -> web.Response:
 @allow(Who.LOCAL | Who.STAFF)
 async def start_guest_game(request: web.Request) -> web.Response:
     deck = _guest_deck(NewGuestGame.model_validate_json(await request.read()).words)
-    request.app[ADMISSION].admit()
+    request.app[ADMISSION].admit("guest")
     database = request.app[DATABASE]
     game_id = await database.write(games.open_game, None, GUEST_RACE, deck, time.time())
     return web.json_response({"id": game_id}, status=201)
@@ -78,9 +78,9 @@ async def list_children(request: web.Request) -> web.Response:
 async def start_game(request: web.Request) -> web.Response:
     """Resumes the child's open game, if they have one."""
     wanted = NewGame.model_validate_json(await request.read())
-    request.app[ADMISSION].admit()
     database, class_id, now_s = request.app[DATABASE], tablet_of(request).class_id, time.time()
     rules, deck = await database.read(_next_game, class_id, wanted.child_id, now_s)
+    request.app[ADMISSION].admit(wanted.child_id)
     game_id = await database.write(games.open_game, wanted.child_id, rules, deck, now_s)
     return web.json_response({"id": game_id}, status=201)
 

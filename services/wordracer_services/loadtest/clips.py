@@ -36,6 +36,7 @@ MOST_CLIPS = 100
 class Clip:
     word: str
     frames: tuple[bytes, ...]  # From the tap, for longer than any recording lasts.
+    heard: Samples  # What reaches the scorer.
     speech_end_s: float
     recording_end_s: float  # When the frame that ends the recording is complete.
 
@@ -90,10 +91,11 @@ def _prepare(word: str, speech: Samples) -> Clip | None:
     if heard.reason or _listen(frames, None)[0] != count:  # A first attempt has no usual level.
         return None
     expected = card_for(next(iter(curriculum()))).expected
-    if load_scorer().score((expected,), resample(heard.samples, RATE_HZ)).reason:
+    samples = resample(heard.samples, RATE_HZ)
+    if load_scorer().score((expected,), samples).reason:
         return None
     tap_s = (ROOM_SAMPLES + LEAD_SAMPLES) / RATE_HZ
-    return Clip(word, frames, heard.speech_end_s - tap_s, count * FRAME_S)
+    return Clip(word, frames, samples, heard.speech_end_s - tap_s, count * FRAME_S)
 
 
 def _listen(frames: tuple[bytes, ...], usual_level_db: float | None) -> tuple[int, Utterance]:

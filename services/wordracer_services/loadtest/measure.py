@@ -69,7 +69,10 @@ async def play(players: Sequence[Player], seconds: float) -> None:
 
 
 def cpu_s(pids: Sequence[int]) -> float:
-    return float(sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids))
+    """With that of their children, such as PostgreSQL's one for each connection."""
+    parents = list(map(psutil.Process, pids))
+    family = parents + [child for parent in parents for child in parent.children()]
+    return float(sum(sum(each.cpu_times()[:4]) for each in family))
 
 
 def _percentiles_ms(waits_s: Sequence[float]) -> tuple[float | None, float | None]:

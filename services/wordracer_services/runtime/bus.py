@@ -10,7 +10,7 @@ from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
 from wordracer_services.runtime import metrics
 
 MAX_DELIVERIES = 5
-RETRY_DELAY_S = 0.5
+FIRST_RETRY_S = 0.5
 MAX_QUEUED = 10_000
 DRAIN_S = 3.0  # How long a stopping service may take over the messages in its hands.
 
@@ -42,6 +42,11 @@ class Bus(Protocol):
 
     def answer(self, channel: Request[M, R], reply: Callable[[M], Awaitable[R]]) -> Subscription:
         """Requests are answered side by side. One whose `reply` raises gives a BusError."""
+
+
+def retry_delay_s(delivery: int) -> float:
+    """Doubles each time, so that a message outlasts a restart of the database."""
+    return FIRST_RETRY_S * 2.0 ** (delivery - 1)
 
 
 async def settle(subject: str, handling: Awaitable[None], delivery: int) -> bool:

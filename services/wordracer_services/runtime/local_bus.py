@@ -41,7 +41,8 @@ class LocalBus:
             while True:
                 message, delivery = await queue.get()
                 if not await bus.settle(channel.subject, handler(message), delivery):
-                    loop.call_later(bus.RETRY_DELAY_S, queue.put_nowait, (message, delivery + 1))
+                    again = (message, delivery + 1)
+                    loop.call_later(bus.retry_delay_s(delivery), queue.put_nowait, again)
                 queue.task_done()
 
         async with Tasks() as workers:

@@ -128,7 +128,7 @@ class NatsBus:
                         if await bus.settle(channel.subject, handle(delivered), number):
                             await delivered.ack()
                         else:
-                            await delivered.nak(bus.RETRY_DELAY_S)
+                            await delivered.nak(bus.retry_delay_s(number))
                     continue
                 await asyncio.sleep(0.01)  # Keeps a failing fetch from spinning.
             with suppress(nats.errors.Error):

@@ -19,6 +19,14 @@ _Job = tuple[Callable[[sa.Connection], Any], Future[Any]]
 
 THREADS = 4
 GROUP_LIMIT = 64
+# Left to the system's defaults, a query to a host that has vanished waits a quarter of an hour.
+POSTGRES_LINK = {
+    "connect_timeout": 3,
+    "keepalives_idle": 3,
+    "keepalives_interval": 1,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 6000,
+}
 
 
 def create_engine(url: str) -> sa.Engine:
@@ -30,7 +38,7 @@ def create_engine(url: str) -> sa.Engine:
         return sa.create_engine(
             address.set(drivername="postgresql+psycopg"),
             pool_size=2 * THREADS,
-            connect_args={"connect_timeout": 3},
+            connect_args=POSTGRES_LINK,
             hide_parameters=True,  # Or an error in the log could show a name.
         )
     if address.get_backend_name() != "sqlite" or not address.database:
