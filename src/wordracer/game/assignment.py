@@ -70,6 +70,9 @@ def deal(assignment: Assignment, book: Wordbook, probes: frozenset[str]) -> Deal
         whole = (pair for pair in book.pairs(assignment.words) if cards.keys() >= set(pair))
         cards = {word: cards[word] for pair in whole for word in pair}
     kept = list(cards.values())
+    questions = assignment.rounds or presets.CHECK_QUESTIONS
+    if assignment.kind == "fixed_check" and len(kept) > questions:  # Not just the easiest.
+        kept = [kept[number * len(kept) // questions] for number in range(questions)]
     count = min(len(kept), 1)
     if assignment.kind in ("race", "check") and len(kept) > WHOLE_UP_TO:
         count = -(-len(kept) // HAND)
@@ -86,6 +89,8 @@ def rules_of(assignment: Assignment, usual: Rules, targets: Targets, cards: int)
         rounds = assignment.rounds
         if assignment.kind in ("list", "fixed_check"):  # Neither asks a word twice.
             rounds = min(rounds or cards, cards)
+        elif assignment.kind == "check":
+            rounds = rounds or presets.CHECK_QUESTIONS
         seconds = assignment.minutes and 60.0 * assignment.minutes
         rules = replace(
             rules, max_seconds=seconds, max_rounds=rounds, max_attempts=assignment.attempts
@@ -111,7 +116,7 @@ def _preset(assignment: Assignment, usual: Rules, cards: int) -> Rules:
         case "check":
             return presets.PICTURE_CHECK
         case "fixed_check":
-            return presets.fixed_form(min(cards, presets.CHECK_QUESTIONS))
+            return presets.fixed_form(cards)
 
 
 def _lack(card: Card, assignment: Assignment) -> Lack | None:

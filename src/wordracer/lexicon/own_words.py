@@ -19,7 +19,7 @@ _COMMON_ZIPF = 3.3
 
 
 def spelled(text: str) -> str:
-    """The spelling that all is kept under: "Egg-plant" is the built-in "eggplant"."""
+    """The spelling that all is kept under: "Lady bug" is the built-in "ladybug"."""
     word = normal_spelling(unicodedata.normalize("NFKC", text)).strip('.!?"“”')
     if len(word) > MAX_LETTERS:
         raise WordRacerError(

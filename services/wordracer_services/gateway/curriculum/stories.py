@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from wordracer.errors import WordRacerError
 from wordracer.game.assignment import Assignment, deal
+from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.story import story_words
 from wordracer.selection.story import suggest
 from wordracer.students.registry import DEFAULT_MODEL
@@ -64,7 +65,7 @@ async def story_page(request: web.Request) -> web.Response:
         child_id=child.id, model=DEFAULT_MODEL, words=list(pictures)[:MAX_CANDIDATES]
     )
     belief = unpack_belief(await request.app[BUS].request(channels.ASK_BELIEF, wanted, BELIEF_S))
-    suggested = await asyncio.to_thread(suggest, belief, story.lemmas)
+    suggested = await asyncio.to_thread(suggest, belief, _topics(story.lemmas))
     values = {"story": story, "suggested": suggested, "pictures": pictures}
     return page(request, "curriculum/story.html", 200, **values)
 
@@ -81,6 +82,12 @@ async def _stories_page(request: web.Request, text: str = "", problem: str = "")
     told = await request.app[DATABASE].read(stories.of_child, child_of(request).id)
     values = {"stories": told, "text": text, "problem": problem}
     return page(request, "curriculum/stories.html", 400 if problem else 200, **values)
+
+
+def _topics(lemmas: list[str]) -> list[str]:
+    """A story of two red crabs is not about numbers or colors, which would crowd out the rest."""
+    beside_the_point = {w for w, e in curriculum().items() if e.theme in ("numbers", "colors")}
+    return [lemma for lemma in lemmas if lemma not in beside_the_point]
 
 
 def _teachable(
