@@ -14,8 +14,11 @@ FRAME_BYTES = 8000
 
 
 def spoken(word):
-    """The robot's own voice saying the word, or silence for None, with quiet either side."""
-    speech = decode(voice(word)) * 0.5 if word else np.zeros(0)
+    """The robot saying the word, or these samples, or silence for None, with quiet either side."""
+    if isinstance(word, np.ndarray):
+        speech = word
+    else:
+        speech = decode(voice(word)) * 0.5 if word else np.zeros(0)
     samples = np.concatenate([np.zeros(RATE // 2), speech, np.zeros(5 * RATE)])
     samples += np.random.default_rng(0).normal(0, 3e-4, len(samples))
     return (samples * 32767).astype("<i2").tobytes()

@@ -47,8 +47,8 @@ class Reference:
     rating: int
 
 
-def gather(connection: sa.Connection, study_id: str, now_s: float) -> list[Clip]:
-    """Every clip of the study, new recordings included, in the random order of their names."""
+def add_new(connection: sa.Connection, study_id: str) -> None:
+    """Make a clip of each recording of a rated phase that has none yet."""
     phases = studies.require(connection, study_id, lock=True).design.phases
     rated = {
         each.id: found.id
@@ -69,16 +69,15 @@ def gather(connection: sa.Connection, study_id: str, now_s: float) -> list[Clip]
     ]
     if rows:
         connection.execute(clips.insert(), rows)
-    return of_study(connection, study_id, now_s)
 
 
 def of_study(connection: sa.Connection, study_id: str, now_s: float) -> list[Clip]:
-    ours = _in_study(study_id)
-    is_reference = sa.exists().where(reference_clips.c.clip_id == clips.c.id)
-    chosen = sa.select(
-        *clips.c["id", "child_id", "word"], _audible(connection, now_s), is_reference
-    )
-    found = {row.id: Clip(*row) for row in connection.execute(chosen.where(ours))}
+    """In the random order of their names."""
+    ours = in_study(study_id)
+    audible = _audible(connection, now_s).label("audible")
+    is_reference = sa.exists().where(reference_clips.c.clip_id == clips.c.id).label("is_reference")
+    chosen = sa.select(*clips.c["id", "child_id", "word"], audible, is_reference)
+    found = {row.id: Clip(**row._asdict()) for row in connection.execute(chosen.where(ours))}
     for row in connection.execute(sa.select(ratings).join(clips).where(ours).order_by("place")):
         if (clip := found.get(row.clip_id)) and row.rating is None:
             clip.held_at_s[row.rater] = row.at_s
@@ -97,7 +96,7 @@ def sound(
             return None, bytes(reference.wav)
         clip_id = reference.clip_id
     kept = sa.select(*_KEPT.c["child_id", "wav"]).join(clips, _ITS_RECORDING)
-    kept = kept.where(clips.c.id == clip_id, _in_study(study_id))
+    kept = kept.where(clips.c.id == clip_id, in_study(study_id))
     row = connection.execute(kept.where(recordings.unexpired(connection, now_s))).first()
     return (row.child_id, bytes(row.wav)) if row else None
 
@@ -143,7 +142,7 @@ def _add_reference(connection: sa.Connection, study_id: str, now_s: float, **row
     connection.execute(reference_clips.insert().values(id=new_id(), study_id=study_id, **row))
 
 
-def _in_study(study_id: str) -> sa.ColumnElement[bool]:
+def in_study(study_id: str) -> sa.ColumnElement[bool]:
     return clips.c.enrolment_id.in_(sa.select(tables.enrolments.c.id).filter_by(study_id=study_id))
 
 

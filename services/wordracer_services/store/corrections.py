@@ -70,6 +70,7 @@ def move_game(
     """An open game is stopped first: its rules, and its model's choices, were another child's."""
     _disown(connection, child_id, game_id)
     games.apply(connection, game_id, Commanded("stop", now_s), now_s)
+    connection.execute(clips.delete().filter_by(game_id=game_id))  # With their ratings.
     evidence.move(connection, game_id, child_id, to_child)
     moved = {"child_id": to_child, "enrolment_id": None}  # They did not join that study.
     connection.execute(play.games.update().filter_by(id=game_id).values(moved))

@@ -62,7 +62,7 @@ class Enrolment:
         """Days count from the start of the last game of an earlier phase."""
         earlier = (e.started_at_s for e in self.games if e.game.rules.study_phase < self.phase)
         days = self.study.design.phases[self.phase].after_days
-        return max(earlier, default=self.enrolled_at_s) + days * DAY_S
+        return max(earlier, default=self.enrolled_at_s) + days * DAY_S if days else 0.0
 
     def waits(self, now_s: float) -> bool:
         if self.is_over or self.phase < self.released_to:

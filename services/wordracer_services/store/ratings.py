@@ -13,6 +13,7 @@ from wordracer_services.store import audit, clips, studies
 from wordracer_services.store.clips import Clip, Reference
 from wordracer_services.store.staff import Member
 from wordracer_services.store.tables import studies as tables
+from wordracer_services.store.tables.base import insert_if_new
 from wordracer_services.store.tables.studies import ratings
 
 HOLD_S = 1800.0  # Then a batch that was walked away from is offered to others.
@@ -21,7 +22,9 @@ CROWD = "crowd "
 Fate = Literal["added", "repeated", "unknown"]
 
 
-def batch_for(connection: sa.Connection, member: Member, study_id: str, now_s: float) -> list[Clip]:
+def choose_batch(
+    connection: sa.Connection, member: Member, study_id: str, now_s: float
+) -> list[Clip]:
     """The batch that the rater holds, topped up with clips that they have never rated."""
     rater = _rater(member)
 
@@ -30,14 +33,19 @@ def batch_for(connection: sa.Connection, member: Member, study_id: str, now_s: f
         being_rated = sum(at_s > now_s - HOLD_S for at_s in others)
         return rater not in clip.ratings and clip.wanted > being_rated
 
-    every = clips.gather(connection, study_id, now_s)
-    batch = sorted(filter(is_wanted, every), key=lambda clip: rater not in clip.held_at_s)[:BATCH]
-    held = [clip.id for clip in every if rater in clip.held_at_s]
-    connection.execute(ratings.delete().filter_by(rater=rater).where(ratings.c.clip_id.in_(held)))
+    wanted = filter(is_wanted, clips.of_study(connection, study_id, now_s))
+    return sorted(wanted, key=lambda clip: rater not in clip.held_at_s)[:BATCH]
+
+
+def hold(
+    connection: sa.Connection, member: Member, study_id: str, batch: Sequence[Clip], now_s: float
+) -> None:
+    """Apart from choosing, which reads the whole study, so that no game's write waits for that."""
+    ours = sa.exists().where(tables.clips.c.id == ratings.c.clip_id, clips.in_study(study_id))
+    connection.execute(ratings.delete().where(_held_by(member), ours))
     for clip in batch:
-        row = {"clip_id": clip.id, "rater": rater, "child_id": clip.child_id, "at_s": now_s}
-        connection.execute(ratings.insert(), row)
-    return batch
+        key = {"clip_id": clip.id, "rater": _rater(member)}
+        insert_if_new(connection, ratings, **key, child_id=clip.child_id, at_s=now_s)
 
 
 def hear(
@@ -72,7 +80,8 @@ def rate(
 def for_crowd(
     connection: sa.Connection, member: Member, study_id: str, now_s: float
 ) -> tuple[list[WantedClip], list[Reference]]:
-    wanted = [clip for clip in clips.gather(connection, study_id, now_s) if clip.wanted]
+    clips.add_new(connection, study_id)
+    wanted = [clip for clip in clips.of_study(connection, study_id, now_s) if clip.wanted]
     references = clips.references(connection, study_id, now_s)
     if not wanted:
         raise WordRacerError("No clip needs a rating now. Come back when more have been played.")

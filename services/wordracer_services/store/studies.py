@@ -38,7 +38,7 @@ def get(connection: sa.Connection, study_id: str, *, lock: bool = False) -> Stud
     """With `lock`, enrolments and ratings take turns."""
     chosen = sa.select(studies.c.file).filter_by(id=study_id)
     text = connection.scalar(chosen.with_for_update(key_share=True) if lock else chosen)
-    kernels = sa.select(study_kernels.c["name", "body"]).filter_by(study_id=study_id)
+    kernels = sa.select(*study_kernels.c["name", "body"]).filter_by(study_id=study_id)
     files = frozenset((row.name, bytes(row.body)) for row in connection.execute(kernels))
     return _read(text, files) if text else None
 
@@ -52,7 +52,7 @@ def require(connection: sa.Connection, study_id: str, *, lock: bool = False) -> 
 def listed(connection: sa.Connection) -> list[Listed]:
     counted = sa.select(*studies.c["id", "name", "created_at_s"], sa.func.count(enrolments.c.id))
     rows = counted.outerjoin(enrolments).group_by(studies.c.id).order_by(studies.c.created_at_s)
-    return [Listed(*row) for row in connection.execute(rows)]
+    return [Listed._make(row) for row in connection.execute(rows)]
 
 
 def rated(connection: sa.Connection) -> list[Listed]:

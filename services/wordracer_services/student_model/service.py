@@ -27,9 +27,11 @@ async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]
 
     async def update(wanted: planning_pb2.RoundWanted) -> None:
         deck = await database.read(decks.load, wanted.deck_id)
-        in_study = wanted.enrolment_id and await database.read(
-            study_records.belief_in, wanted.enrolment_id, wanted.game_id, tuple(deck)
-        )
+        in_study = None
+        if wanted.enrolment_id:
+            in_study = await database.read(
+                study_records.belief_in, wanted.enrolment_id, wanted.game_id, tuple(deck)
+            )
         belief, count = in_study or await beliefs.of(wanted.child_id, wanted.model, tuple(deck))
         updated = planning_pb2.BeliefUpdated(
             wanted=wanted, belief=pack_belief(belief), evidence_count=count

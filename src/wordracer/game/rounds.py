@@ -28,7 +28,8 @@ def advance(game: Game, now_s: float) -> None:
         begin(game, game.upcoming, now_s)
     else:
         game.phase = "planning"
-        game.deadline_s = now_s + (PLAN_WAIT_S if game.round else FIRST_PLAN_WAIT_S)
+        hurried = game.round and not game.rules.enrolment  # A study needs its policy's own choice.
+        game.deadline_s = now_s + (PLAN_WAIT_S if hurried else FIRST_PLAN_WAIT_S)
 
 
 def begin(game: Game, planned: Planned, now_s: float) -> None:

@@ -23,7 +23,11 @@ routes = web.RouteTableDef()
 
 @routes.get("/studies")
 @allow(Who.ADMINISTRATOR)
-async def list_studies(request: web.Request, problem: str = "") -> web.Response:
+async def list_studies(request: web.Request) -> web.Response:
+    return await _list_page(request)
+
+
+async def _list_page(request: web.Request, problem: str = "") -> web.Response:
     listed = await request.app[DATABASE].read(studies.listed)
     status = 400 if problem else 200
     return page(
@@ -41,7 +45,7 @@ async def add_study(request: web.Request) -> web.Response:
         database = request.app[DATABASE]
         study_id = await database.write(studies.add, member_of(request), study, time.time())
     except WordRacerError as error:
-        return await list_studies(request, str(error))
+        return await _list_page(request, str(error))
     return redirect(request, f"/studies/{study_id}", "Added. Now enrol some children.")
 
 

@@ -38,14 +38,13 @@ async def choose_study(request: web.Request) -> web.Response:
 @allow(RATERS)
 async def batch_page(request: web.Request) -> web.Response:
     """The researcher may rate before there are references, to have rated clips to choose from."""
-    database, (study_id, _), member = (
-        request.app[DATABASE],
-        await study_of(request),
-        member_of(request),
-    )
-    references = await database.read(clips.references, study_id, time.time())
-    ready = len(references) == REFERENCES or member.role == "administrator"
-    batch = await database.write(ratings.batch_for, member, study_id, time.time()) if ready else []
+    database, member, now_s = request.app[DATABASE], member_of(request), time.time()
+    study_id, _ = await study_of(request)
+    references, batch = await database.read(clips.references, study_id, now_s), []
+    if ready := len(references) == REFERENCES or member.role == "administrator":
+        await database.write(clips.add_new, study_id)
+        batch = await database.read(ratings.choose_batch, member, study_id, now_s)
+        await database.write(ratings.hold, member, study_id, batch, now_s)
     return page(
         request,
         "studies/batch.html",

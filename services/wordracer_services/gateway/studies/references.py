@@ -40,7 +40,8 @@ class Uploaded(BaseModel):
 @allow(Who.ADMINISTRATOR)
 async def ratings_page(request: web.Request) -> web.Response:
     database, (study_id, _), now_s = request.app[DATABASE], await study_of(request), time.time()
-    every = await database.write(clips.gather, study_id, now_s)
+    await database.write(clips.add_new, study_id)
+    every = await database.read(clips.of_study, study_id, now_s)
     given = [list(clip.ratings.values()) for clip in every]
     return await study_page(
         request,

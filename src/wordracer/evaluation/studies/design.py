@@ -26,12 +26,12 @@ class Play(_Part):
     scorer: Name = "local"
     dialect: str = ""
     pass_rule: Literal["lenient", "strict"] | float = "lenient"
-    retries: int = Field(1, ge=0, le=5)
+    retries: int = Field(default=1, ge=0, le=5)
     corrects: bool = True
     feedback: Literal["points", "thanks"] = "points"
-    robot_delay_s: float | None = Field(None, ge=0.5, le=30)
+    robot_delay_s: float | None = Field(default=None, ge=0.5, le=30)
     robot_failure_pauses: bool = False
-    audio_days: float = Field(0, ge=0, le=730)
+    audio_days: float = Field(default=0, ge=0, le=730)
 
     @field_validator("pass_rule", mode="before")
     @classmethod
@@ -51,10 +51,10 @@ class Phase(Play):
     words: str
     attempts: Count | None = None
     rounds: Count | None = None
-    minutes: float | None = Field(None, gt=0, le=120)
+    minutes: float | None = Field(default=None, gt=0, le=120)
     robot_rounds: list[Count] = []
     adaptive: bool = False
-    after_days: float = Field(0, ge=0, le=3650)
+    after_days: float = Field(default=0, ge=0, le=3650)
     held: bool = False  # Until the researcher starts it.
     rated: bool = False
 
@@ -74,6 +74,8 @@ class Design(_Part):
     differences: list[Text] = []
     lists: dict[Name, Annotated[list[Text], Field(min_length=1, max_length=MAX_ROUNDS)]]
     play: Play = Play()
-    conditions: dict[Name, Condition] = Field({"all": Condition()}, min_length=1, max_length=24)
+    conditions: dict[Name, Condition] = Field(
+        default={"all": Condition()}, min_length=1, max_length=24
+    )
     phases: list[Phase] = Field(min_length=1, max_length=100)
     analysis: Analysis | None = None

@@ -30,7 +30,7 @@ def draw(results: StudyResults) -> Figure:
             )
             axes.bar_label(drawn, fmt="%.2f", padding=2, fontsize=8)
         label = CHANCE if first else ""
-        axes.hlines(chance.area, place - 0.44, place + 0.44, "black", "dashed", label)
+        axes.hlines(chance.area, place - 0.44, place + 0.44, "black", "dashed", label=label)
     labels = [f"{name} (n = {bars[0].children})" for name, bars in by_condition.items()]
     axes.set_xticks(range(len(labels)), labels)
     axes.set(ylim=(0, 1.1), ylabel="Precision-recall area, mean ± standard error")

@@ -100,7 +100,8 @@ def _areas(
     first = games[min(games)]
     before = [row.evidence for row in record.evidence if (row.game or 0) < first.game]
     words = study.words(child.condition, outcome)
-    kernel = study.settings(child.condition, outcome).kernel
+    kernels = (study.settings(child.condition, phase).kernel for phase in range(outcome, -1, -1))
+    kernel = next(filter(None, kernels), None)  # The latest that the child played with.
 
     def predicted(model: StudentModel[Any], extra: str = "") -> dict[str, float]:
         belief = believe(model, child.age_months, before, words, first.started_at_s)
