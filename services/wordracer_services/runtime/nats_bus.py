@@ -172,7 +172,7 @@ class NatsBus:
                     await self._define(own)
                 await self._streams.add_consumer(stream, config)
             except (nats.errors.Error, TimeoutError) as error:
-                log.warning("waiting for JetStream (nats-server -js), or for a gateway: %r", error)
+                log.warning("waiting for JetStream (nats-server -js), or for a gateway: %s", error)
                 await asyncio.sleep(1)
             else:
                 return
