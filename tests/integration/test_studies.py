@@ -1,6 +1,7 @@
 """Enrolment, phases, consent and the export."""
 
 import json
+import time
 import zipfile
 from collections import Counter
 from dataclasses import replace

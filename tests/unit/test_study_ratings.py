@@ -72,7 +72,7 @@ def test_batches_hold_five_clips_and_have_a_row_for_each_rating_wanted():
 @pytest.mark.parametrize(
     "table",
     [
-        f"clip,rater,rating\n{CLIP},w1,4\n{CLIP},w2,\n",
+        f"clip,rater,rating\n{CLIP},w1,4\n{CLIP},w2,\n{CLIP},w3,NA\n",
         f"Round one\n\nRating;Clip;Rater\n4,0;{CLIP.upper()}.WAV; W1 \n\n",
         f"WorkerId,Input.clip_1,Answer.rating_1\nW1,https://files.example/{CLIP}.wav,4\n",
     ],

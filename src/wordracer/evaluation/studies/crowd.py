@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from wordracer.errors import WordRacerError
 from wordracer.evaluation.studies.ratings import BATCH, TOP
 from wordracer.tables.read import Row, Source, read_table
-from wordracer.tables.values import parse_whole_number
+from wordracer.tables.values import is_missing, parse_whole_number
 
 MAX_ROWS = 100_000
 CLIP_PREFIX = "k"  # Or a spreadsheet could take a hexadecimal name for a number.
@@ -67,7 +66,7 @@ def read_ratings(source: Source, name: str) -> list[CrowdRating]:
 
 
 def _rating(row: Row, clip_key: tuple[str, ...], rating_key: tuple[str, ...]) -> CrowdRating | None:
-    rating = row.parse(rating_key, partial(parse_whole_number, low=0, high=TOP))
+    rating = row.parse(rating_key, _rating_in)
     if rating is None:
         return None
     clip, rater = row.parse(clip_key, _clip_named), row.parse(_RATER, _rater_named)
@@ -77,6 +76,10 @@ def _rating(row: Row, clip_key: tuple[str, ...], rating_key: tuple[str, ...]) ->
             f"{'rater' if clip else 'clip'}. Fill it in."
         )
     return CrowdRating(clip, rater, rating)
+
+
+def _rating_in(text: str) -> int | None:
+    return None if is_missing(text) else parse_whole_number(text, 0, TOP)
 
 
 def _clip_named(text: str) -> str:
