@@ -37,7 +37,7 @@ class Admission:
         if self._playing + len(self._expected) >= self._max_games or self._is_slow(now_s):
             TOLD_TO_WAIT.inc()
             raise web.HTTPServiceUnavailable(
-                text="WordRacer is busy with other games. This one starts when there is room.",
+                text="WordRacer is busy with other games. Please wait for room.",
                 headers={"Retry-After": str(RETRY_AFTER_S)},
             )
         self._expected[player] = now_s

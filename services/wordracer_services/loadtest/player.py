@@ -1,7 +1,6 @@
 """One child at one tablet, who speaks the protocol of docs/tablet.md in real time."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -17,6 +16,7 @@ from wordracer_services.runtime.tasks import Tasks
 
 ATTEMPT_EVERY_S = 6.0
 RETRY_S = 0.5
+LONG_WAIT_S = 2.0
 
 Socket = aiohttp.ClientWebSocketResponse
 View = dict[str, Any]
@@ -42,15 +42,15 @@ class Player:
     def __init__(
         self, session: aiohttp.ClientSession, child_id: str, said: clips.Clips, random: Random
     ) -> None:
+        self.child_id = child_id
         self.attempts: list[Attempt] = []
         self.told_to_wait = 0
         self.interruptions = 0
         self.socket: Socket | None = None
         self.stops_s = 0.0  # No attempt begins after this.
-        self.waiting_since_s: float | None = None  # For the server; None while the child acts.
-        self.on_wait: Callable[[float, float], None] = lambda began_s, ended_s: None
+        self._long_waits: list[tuple[float, float]] = []
+        self._waiting_since_s: float | None = None  # For the server; None while the child acts.
         self._session = session
-        self._child_id = child_id
         self._said = said
         self._random = random
         self._due_s = 0.0
@@ -69,9 +69,16 @@ class Player:
                     except (aiohttp.ClientError, ConnectionError):
                         await self._recover()
 
+    def long_waits(self) -> list[tuple[float, float]]:
+        """From when to when the child waited for the game to move on, even if they still do."""
+        since_s, now_s = self._waiting_since_s, monotonic()
+        if since_s and now_s - since_s > LONG_WAIT_S:
+            return [*self._long_waits, (since_s, now_s)]
+        return self._long_waits
+
     async def _open_game(self) -> str | None:
         self._wait()
-        async with self._session.post("/api/v1/games", json={"child_id": self._child_id}) as reply:
+        async with self._session.post("/api/v1/games", json={"child_id": self.child_id}) as reply:
             if reply.ok:
                 return str((await reply.json())["id"])
             if reply.status < 500:
@@ -145,7 +152,7 @@ class Player:
         clip = self._said.answer(view["card"]["word"], self._random)
         ends_s = tap_s + clip.speech_end_s, tap_s + clip.recording_end_s
         self.attempts.append(Attempt(game_id, number, *ends_s))
-        self.waiting_since_s = tap_s + clip.speech_end_s
+        self._waiting_since_s = tap_s + clip.speech_end_s
         before = {"room_samples": clips.ROOM_SAMPLES, "lead_samples": clips.LEAD_SAMPLES}
         listen = {"type": "listen", "attempt": number, "rate": clips.RATE_HZ}
         await socket.send_json(listen | before)
@@ -159,9 +166,7 @@ class Player:
         await asyncio.sleep(min(self._due_s, self.stops_s) - monotonic())
 
     def _wait(self) -> None:
-        self.waiting_since_s = self.waiting_since_s or monotonic()
+        self._waiting_since_s = self._waiting_since_s or monotonic()
 
     def _stop_waiting(self) -> None:
-        if self.waiting_since_s:
-            self.on_wait(self.waiting_since_s, monotonic())
-        self.waiting_since_s = None
+        self._long_waits, self._waiting_since_s = self.long_waits(), None

@@ -22,5 +22,8 @@ async function call(path, body) {
     throw new Problem("WordRacer is not answering. Check that it is running, and the Wi-Fi.");
   }
   if (reply.ok) return answer;
-  throw new Problem(answer.error, { mustJoin: [401, 403].includes(reply.status) });
+  throw new Problem(answer.error, {
+    mustJoin: [401, 403].includes(reply.status),
+    retryAfterS: Number(reply.headers.get("Retry-After")),
+  });
 }

@@ -5,9 +5,10 @@ const warning = document.querySelector(".warning");
 
 /** Its message gives the cause and the remedy. */
 export class Problem extends Error {
-  constructor(message, { mustJoin = false } = {}) {
+  constructor(message, { mustJoin = false, retryAfterS = 0 } = {}) {
     super(message);
     this.mustJoin = mustJoin;
+    this.retryAfterS = retryAfterS;
   }
 }
 

@@ -6,7 +6,7 @@ import { onChoice } from "./choices.js";
 import { Game } from "./game.js";
 import { offer } from "./lobby.js";
 import { remember } from "./memory.js";
-import { Problem } from "./notices.js";
+import { Problem, warn } from "./notices.js";
 import { replayButton } from "./replay.js";
 import * as stage from "./stage.js";
 import { sleep } from "./time.js";
@@ -16,6 +16,7 @@ import { resetTrack } from "./track.js";
 const ROOM_SAMPLE_MS = 400; // Of the room alone, before the robot says hello.
 const APPLAUSE_MS = 1000;
 const OFFER_MS = 10_000; // Then the tablet is the next child's.
+const BUSY_TRIES = 12; // About a minute.
 const PROBLEMS = {
   taken: "This game is now open on another tablet or in another tab.",
   refused: "The server did not understand this page. Reload the page.",
@@ -52,7 +53,7 @@ export async function takeTurn(turn) {
 async function play(turn, audio) {
   const resumed = turn.words && turn.gameId;
   remember(null);
-  const opening = turn.child ? openGame(turn.child) : resumed || openGuestGame(turn.words);
+  const opening = resumed || openWhenThereIsRoom(turn, audio);
   [turn.gameId] = await Promise.all([opening, sleep(ROOM_SAMPLE_MS)]);
   remember(turn);
   game = new Game(turn.gameId, audio);
@@ -66,6 +67,20 @@ async function play(turn, audio) {
   }
   if (resumed && ending === "over" && !state) return play(turn, audio); // It had expired.
   return state?.phase === "finished" ? "finished" : ending;
+}
+
+async function openWhenThereIsRoom(turn, audio) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await (turn.child ? openGame(turn.child) : openGuestGame(turn.words));
+    } catch (problem) {
+      if (!problem.retryAfterS || tries === BUSY_TRIES) throw problem;
+      warn(problem.message);
+      if (tries % 3 === 1) audio.speaker.sayLine("wait");
+      await sleep(1000 * problem.retryAfterS * (0.5 + Math.random()));
+      warn(null);
+    }
+  }
 }
 
 /** Whether the same player goes on. */
