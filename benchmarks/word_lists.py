@@ -69,6 +69,7 @@ async def imported(deployment: Deployment, room: Classroom, filename: str, conte
 async def plan_wait_s(tablet: Tablet) -> float:
     """Answers a round, and gives the time from its verdict to the next word's choice."""
     await tablet.until("asking")
+    await asyncio.sleep(0.3)  # A tablet may send only so much sound a second.
     await tablet.ring()
     await tablet.say("cat")
     began_s, view = time.perf_counter(), tablet.view

@@ -70,6 +70,7 @@ def test_a_workbook_gives_pronunciations_and_file_names():
         ("word,picture\n,cat.png\ndog,", "row 2 has no word"),
         ("cat " * 20, "row 1: .* over 40 letters"),
         ("Word\n", "has no words"),
+        ("word,picture\n", "has no words"),
     ],
 )
 def test_a_bad_list_names_the_place(text, error):

@@ -52,12 +52,16 @@ def take_back(connection: sa.Connection, child_id: str, story_id: str) -> None:
 
 
 def get(connection: sa.Connection, child_id: str, story_id: str) -> Story | None:
-    return next(iter(of_child(connection, child_id, id=story_id)), None)
+    return next(iter(_having(connection, child_id=child_id, id=story_id)), None)
 
 
-def of_child(connection: sa.Connection, child_id: str, **having: str) -> list[Story]:
+def of_child(connection: sa.Connection, child_id: str) -> list[Story]:
     """The latest first."""
-    theirs = sa.select(stories).filter_by(child_id=child_id, **having)
+    return _having(connection, child_id=child_id)
+
+
+def _having(connection: sa.Connection, **values: str) -> list[Story]:
+    theirs = sa.select(stories).filter_by(**values)
     rows = connection.execute(theirs.order_by(stories.c.last_evidence.desc()))
     return [
         Story(row.id, row.lemmas.split("\n"), row.last_evidence, row.added_at_s) for row in rows

@@ -47,7 +47,9 @@ def read_list(content: bytes, name: str) -> list[Listed]:
         content, [WORD], name=name, max_rows=_MAX_ROWS, min_columns=2, headless=[""]
     ) as table:
         listed = _once_each(_from_table(table), name) if WORD in table else []
-    listed = listed or _once_each(_from_bare(content, name), name)
+        headed = any(column in table for column in (PHONES, PICTURE, VOICE))
+    if not listed and not headed:
+        listed = _once_each(_from_bare(content, name), name)
     if not listed:
         raise WordRacerError(f"{name} has no words in it. Put one on each line.")
     return listed
@@ -95,7 +97,7 @@ def _bare_rows(content: bytes, name: str) -> list[tuple[int, list[str]]]:
 
 
 def _below_heading(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
-    """ "Word" is a word too: it is a heading only at the top, or below a title."""
+    """A lone "word" is a heading only at the top, or below a title."""
     for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
         if len(cells) == 1 and column_key(cells[0]) in WORD:
             return rows[index + 1 :]
