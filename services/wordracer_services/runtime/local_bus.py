@@ -69,7 +69,8 @@ class LocalBus:
     async def request(self, channel: Request[M, R], message: M, timeout_s: float) -> R:
         try:
             async with asyncio.timeout(timeout_s):
-                reply: R = await self._answerers[channel.subject](message)
+                with metrics.answering(channel.subject):
+                    reply: R = await self._answerers[channel.subject](message)
         except Exception as error:
             raise BusError(f"No answer on {channel.subject}.") from error
         return reply

@@ -213,7 +213,8 @@ class NatsBus:
     ) -> AsyncIterator[None]:
         async def respond(asked: Msg) -> None:
             try:
-                answer = await reply(channel.message.FromString(asked.data))
+                with metrics.answering(channel.subject):
+                    answer = await reply(channel.message.FromString(asked.data))
             except Exception:
                 await self._client.publish(asked.reply, headers=FAILED)
                 raise
