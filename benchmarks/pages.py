@@ -5,6 +5,7 @@ python -m benchmarks.pages [--postgresql] [--attempts 100000] [--classes 100] [-
 
 import argparse
 import asyncio
+import gc
 import math
 import re
 import tempfile
@@ -147,6 +148,7 @@ async def measure(
         ):
             head = site.query(records.add_staff, "administrator")
             visitor = site.visitor(site.query(records.session_cookies, head))
+            gc.freeze()  # As `wordracer serve` does once it has started.
             began_s = time.perf_counter()
             await visitor.read(f"/classes/{CLASS}/next")
             print(f"A first report, with an empty cache: {time.perf_counter() - began_s:.2f} s")

@@ -13,9 +13,10 @@ from tests.support import records
 from tests.support.classroom import classroom
 from tests.support.reports import play, said
 from wordracer.game.events import Rang
+from wordracer.lexicon.curriculum import curriculum
 from wordracer.students.evidence import Evidence, Sound
 from wordracer_services.contracts import channels
-from wordracer_services.store import audit, consents, erasure, games, reach, recordings
+from wordracer_services.store import audit, consents, erasure, games, reach, recordings, wordbooks
 from wordracer_services.store.tables.play import evidence
 from wordracer_services.student_model import service as student_model
 from wordracer_services.student_model.beliefs import Beliefs
@@ -95,6 +96,18 @@ async def test_what_was_observed_still_shows_when_the_model_does_not_answer(room
         at_once, after_waiting = await room.text(path), await room.text(f"{path}?wait")
         assert observed in at_once and "Still working out" in at_once
         assert observed in after_waiting and "is not answering" in after_waiting
+
+
+async def test_the_heat_map_of_words_shows_a_classs_own_list_in_parts(site, room):
+    words = [*list(curriculum())[:45], "otter"]
+    own = site.query(wordbooks.add_list, room.room.id, wordbooks.NewList("River", words, {}))
+    site.query(records.add_evidence, room.ada, [said("otter")])
+    path = f"/classes/{room.room.id}/words?wait&list="
+    async with student_model.run(site.bus, site.cache, site.database):
+        assert re.search(
+            r"River .* otter Ada( [●◐○]){5} ✓", await room.text(f"{path}{own}&start=40")
+        )
+    assert (await room.teacher.get(f"{path}lost")).status == 404
 
 
 async def test_sounds_can_be_read_between_two_dates(site, room):

@@ -67,15 +67,22 @@ def practice_words(phoneme: str, at: Position | None = None) -> tuple[str, ...]:
     return tuple(words_with_sound(entries, phoneme, at) or words_with_sound(entries, phoneme))
 
 
+def word_for_each_consonant() -> tuple[str, ...]:
+    """A short list for an adult to listen to."""
+    easiest = (word for each in CONSONANTS for word in practice_words(each, "initial")[:1])
+    return tuple(dict.fromkeys(easiest))
+
+
 def word_needs(
     observed: Mapping[str, Observed], inferred: Mapping[str, Inferred], count: int
 ) -> list[WordNeed]:
-    """Words within reach: first those seen to be missing. Without a model, only those."""
+    """Words within reach: the missed, then others met in play. With no model, only the missed."""
 
-    def order(word: str) -> tuple[bool, bool, float]:
+    def order(word: str) -> tuple[bool, bool, bool, float]:
         seen, guess = observed.get(word, Observed()), inferred.get(word)
         far = guess is not None and guess.standing == "unknown"
-        return far, seen.latest_right is None, -guess.chance if guess else -seen.taught
+        from_even = abs(guess.chance - 0.5) if guess else 0.0
+        return far, seen.latest_right is None, word not in observed, from_even
 
     missed = {word for word, seen in observed.items() if seen.latest_right is False}
     named = {word for word, seen in observed.items() if seen.latest_right}

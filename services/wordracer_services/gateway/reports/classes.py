@@ -4,7 +4,9 @@ import time
 
 import sqlalchemy as sa
 from aiohttp import web
+from pydantic import BaseModel, NonNegativeInt
 
+from wordracer.game.wordbook import Source, WordChoice
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.reports import groups
 from wordracer.reports.practice import sound_needs
@@ -15,12 +17,18 @@ from wordracer_services.gateway.callers import class_of
 from wordracer_services.gateway.pages import page
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.reports.sources import ask_model, read
-from wordracer_services.store import answers, children
+from wordracer_services.store import answers, children, wordbooks
 from wordracer_services.store.children import Child
 
 CLASS_WORDS = 8
+COLUMNS = 40
 
 routes = web.RouteTableDef()
+
+
+class Columns(BaseModel):
+    list: str  # A theme, or the id of one of the class's own lists.
+    start: NonNegativeInt = 0
 
 
 @routes.get("/classes/{class_id}/next")
@@ -64,12 +72,15 @@ async def class_sounds(request: web.Request) -> web.Response:
 @routes.get("/classes/{class_id}/words")
 @allow(Who.TEACHERS)
 async def class_words(request: web.Request) -> web.Response:
-    entries = curriculum().values()
-    themes = sorted({entry.theme for entry in entries})
-    theme = request.query.get("theme", themes[0])
-    if theme not in themes:
-        raise web.HTTPNotFound(text="There is no such theme.")
-    words = [entry.word for entry in entries if entry.theme == theme]
+    book = await request.app[DATABASE].read(wordbooks.of_class, class_of(request).id)
+    themes = sorted({entry.theme for entry in curriculum().values()})
+    lists = {key: each.name for key, each in book.lists.items()}
+    lists |= {theme: theme.capitalize() for theme in themes}
+    shown = Columns.model_validate({"list": next(iter(lists)), **request.query})
+    source: Source = "themes" if shown.list in themes else "lists"
+    listed = book.words(WordChoice(source, (shown.list,)))
+    if not (words := listed[shown.start : shown.start + COLUMNS]):
+        raise web.HTTPNotFound(text="There is no such list of words.")
     played, unheard = await _roll(request)
 
     def observed(connection: sa.Connection) -> dict[str, dict[str, Observed]]:
@@ -82,8 +93,9 @@ async def class_words(request: web.Request) -> web.Response:
         "reports/class_words.html",
         children=played,
         unheard=unheard,
-        themes=themes,
-        theme=theme,
+        lists=lists,
+        shown=shown,
+        starts=range(0, len(listed), COLUMNS),
         words=words,
         observed=seen,
         inference=inference,

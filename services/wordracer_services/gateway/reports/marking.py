@@ -9,20 +9,18 @@ from pydantic import BaseModel, Field
 
 from wordracer.errors import WordRacerError
 from wordracer.game.attempts import ECHO_ROUNDS
-from wordracer.game.deck import card_for
-from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.phonemes import IPA, Pronunciation
 from wordracer.reports import marking
-from wordracer.reports.practice import practice_words
+from wordracer.reports.practice import practice_words, word_for_each_consonant
 from wordracer.reports.sounds import CONSONANTS
 from wordracer.students.evidence import LEFT_OUT, Evidence
 from wordracer_services.gateway.access import Who, allow
-from wordracer_services.gateway.callers import child_of, member_of
+from wordracer_services.gateway.callers import child_of, class_of, member_of
 from wordracer_services.gateway.forms import Name, read_form
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.reports.games import game_path, this_game
-from wordracer_services.store import corrections, history, recordings
+from wordracer_services.store import corrections, history, recordings, wordbooks
 
 MARKS_LISTED = 10
 
@@ -65,7 +63,7 @@ async def marking_page(request: web.Request) -> web.Response:
         request,
         "reports/marking.html",
         word=word,
-        phones=card_for(word).pronunciations[0],
+        phones=await _phones(request, word),
         following=_following(words, word),
         marks=await database.read(history.latest_marks, child_id, MARKS_LISTED),
     )
@@ -77,11 +75,11 @@ async def mark(request: web.Request) -> web.Response:
     form, words = await read_form(request, SaidWord), _word_list(request)
     word = form.word.lower()
     attempt = Evidence(word, just_heard=form.repeated, at_s=time.time())
-    judged = form.judge(attempt, card_for(word).pronunciations[0])
+    judged = form.judge(attempt, await _phones(request, word))
     database = request.app[DATABASE]
     await database.write(corrections.mark, member_of(request), child_of(request).id, judged)
     following = {"sound": request.query.get("sound", ""), "word": _following(words, word)}
-    return redirect(request, f"{request.path}?{urlencode(following)}", f"Saved “{word}”.")
+    return redirect(request, f"{request.path}?{urlencode(following)}#word", f"Saved “{word}”.")
 
 
 @routes.post("/children/{child_id}/marking/undo")
@@ -140,11 +138,18 @@ async def _this_round(request: web.Request) -> tuple[history.PlayedRound, Eviden
     return played, said, saved.game.deck[played.word].pronunciations[0]
 
 
+async def _phones(request: web.Request, word: str) -> Pronunciation:
+    book = await request.app[DATABASE].read(wordbooks.of_class, class_of(request).id)
+    if known := book.card(word).pronunciations:
+        return known[0]
+    raise WordRacerError(f"{word!r} is not in the pronouncing dictionary. Check its spelling.")
+
+
 def _word_list(request: web.Request) -> tuple[str, ...]:
     sound = request.query.get("sound", "")
     if sound and sound not in CONSONANTS:
         raise WordRacerError("That is not one of the consonants. Choose one from the list.")
-    return (practice_words(sound) if sound else ()) or tuple(curriculum())
+    return (practice_words(sound) if sound else ()) or word_for_each_consonant()
 
 
 def _following(words: tuple[str, ...], word: str) -> str:
