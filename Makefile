@@ -52,3 +52,4 @@ $(BIN)/python:
 
 # Training, full evaluations and benchmarks read the corpora (docs/development.md).
 include $(wildcard training/*.mk benchmarks/*.mk)
+include deploy/deploy.mk

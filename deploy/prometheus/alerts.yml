@@ -7,7 +7,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: One verdict in twenty takes over 300 ms.
-          action: Add replicas of the service whose backlog grows; if none does, look at the database.
+          action: Add replicas of the service whose handling time or backlog has grown; if none has, look at the database.
+      - alert: ChildrenAreToldToWait
+        expr: sum(rate(wordracer_told_to_wait_total[2m])) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: New games find no room.
+          action: If verdicts are quick, add gateways. If they are slow, treat it as VerdictsAreSlow.
       - alert: ManyAttemptsAreUnscored
         expr: >
           sum(increase(wordracer_attempts_total{outcome="unscored"}[15m]))

@@ -29,8 +29,8 @@ spec:
             - name: WORDRACER_PUBLIC_URL
               value: https://$(PUBLIC_HOST)
           resources:
-            requests: {cpu: 250m, memory: 160Mi}
-            limits: {memory: 768Mi}
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 1Gi}
           lifecycle:  # Time for the ingress to stop sending, before tablets are told to reconnect.
             preStop: {sleep: {seconds: 5}}
 ---
@@ -58,8 +58,8 @@ spec:
             - name: PGPASSWORD
               valueFrom: {secretKeyRef: {name: wordracer, key: POSTGRES_PASSWORD}}
           resources:
-            requests: {cpu: 250m, memory: 128Mi}
-            limits: {memory: 384Mi}
+            requests: {cpu: 250m, memory: 160Mi}
+            limits: {memory: 512Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -83,7 +83,7 @@ spec:
             - name: WORDRACER_NATS
               value: nats://audio-capture:$(NATS_PASSWORD)@$(NATS_SERVERS)
           resources:
-            requests: {cpu: 200m, memory: 96Mi}
+            requests: {cpu: 200m, memory: 128Mi}
             limits: {memory: 512Mi}
 ---
 apiVersion: apps/v1
