@@ -12,6 +12,7 @@ from wordracer.audio.decode import decode
 from wordracer.audio.resample import RATE
 from wordracer.evaluation.speech_commands import background_files, read_commands
 from wordracer.evaluation.speechocean import cut_words, read_sentences, set_aside_speakers
+from wordracer.lexicon.pronunciations import pronunciations
 
 Sound = NDArray[np.float32]
 
@@ -44,6 +45,8 @@ class Setting:
     um: bool = False
     before_tap: bool = False
     silent: bool = False
+    called_out_db: float | None = None
+    """With a silent child: someone further off says the word, this loud against the child."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,8 @@ class Classroom:
             start += len(um) + samples_in(0.4)
         if not setting.silent:
             _add(mix, word.sound, start)
+        elif setting.called_out_db is not None:
+            _add(mix, at_level(word.sound, word_db + setting.called_out_db), start)
         samples = (np.clip(mix, -1, 1) * 32767).astype(np.int16)
         return Scene(samples, room, lead, slice(start, start + len(word.sound)))
 
@@ -148,6 +153,7 @@ def read_classroom(corpora: Path, *, set_aside: bool) -> Classroom:
             ums.append(sound)
         elif len(cut.word.phones) >= 3 and 0.2 < len(sound) / RATE < 1.5:
             words.append(Word(cut.sentence.speaker, cut.word.word, sound))
+    words = [word for word in words if pronunciations(word.text)]
     talk = [Sentence(sentence.speaker, read(sentence.file)) for sentence in sentences]
     noises = [decode(file) for file in background_files(corpora, set_aside=set_aside)]
     return Classroom(words, talk, ums, noises)

@@ -1,12 +1,16 @@
 """How soon a recording ends, how often a word is cut short, and whose voice gets a verdict."""
 
 import argparse
+import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.classroom import (
     Classroom,
@@ -19,10 +23,13 @@ from benchmarks.classroom import (
     read_classroom,
     samples_in,
 )
-from wordracer.audio.endpoint import Endpointer, Utterance
+from wordracer.audio.endpoint import LONGEST_S, Endpointer, Utterance
 from wordracer.audio.level import usual_level_db
 from wordracer.audio.resample import RATE, resample
+from wordracer.evaluation.word_pairs import WordPairs
+from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.scoring.api import score
+from wordracer.scoring.result import Score
 
 SPEAKING = {
     "Quiet": Setting(),
@@ -40,9 +47,13 @@ SILENT = {
     "One other child, 15 dB down": Setting(1, -15, silent=True),
     "One who starts after the tap": Setting(1, -15, others_start_after_tap=True, silent=True),
     "Five others, 15 dB down": Setting(5, -15, silent=True),
+    "The word called out, 15 dB down": Setting(silent=True, called_out_db=-15),
 }
+ROOMS = dict(list(SPEAKING.items())[:3])
 EARLIER_ATTEMPTS = 4
 CUT_S = 0.02
+
+Judge = Callable[[str, NDArray[np.float32]], Score]
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,9 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Outcome:
-    utterance: Utterance
+    score: Score
+    length_s: float
+    scorer_calls: int
     wait_s: float
     """From the end of the word, or from the tap if that is later, to the end of the recording."""
     cut_short: bool
@@ -81,81 +94,104 @@ def attempts(
 
 
 def _level_alone(word: Word) -> float | None:
-    endpointer = Endpointer(RATE, 0, 0, None)
-    endpointer.feed((np.pad(word.sound, RATE // 2).clip(-1, 1) * 32767).astype("<i2").tobytes())
-    return endpointer.finish().level_db
+    sound = np.pad(word.sound, (RATE // 2, LONGEST_S * RATE))
+    stream = (sound.clip(-1, 1) * 32767).astype("<i2").tobytes()
+    return _by_level(Endpointer(RATE, 0, 0, None), [stream]).level_db
 
 
-def listen(attempt: Attempt) -> Outcome:
+def _by_level(endpointer: Endpointer, frames: Sequence[bytes]) -> Utterance:
+    for frame in frames:
+        utterance = endpointer.feed(frame)
+        while utterance and utterance.provisional:
+            utterance = endpointer.resume(None)
+        if utterance:
+            return utterance
+    raise ValueError("The stream ends before the recording does.")
+
+
+def listen(attempt: Attempt, judge: Judge = score, *, trials: bool = True) -> Outcome:
     """Send the scene as a tablet does: all that precedes the tap, then 100 ms at a time."""
     scene, stream = attempt.scene, attempt.scene.samples.tobytes()
+    scores: list[Score] = []
+
+    def scored(utterance: Utterance) -> Score:
+        scores.append(judge(attempt.word.text, utterance.samples / np.float32(32768)))
+        return scores[-1]
+
     endpointer = Endpointer(RATE, scene.room_samples, scene.lead_samples, attempt.usual_db)
     tap = sent = scene.room_samples + scene.lead_samples
     utterance = endpointer.feed(stream[: 2 * sent])
-    while not utterance:
-        utterance = endpointer.feed(stream[2 * sent : 2 * (sent + RATE // 10)])
-        sent += RATE // 10
+    while not utterance or utterance.provisional:
+        if utterance:
+            utterance = endpointer.resume(scored(utterance) if trials else None)
+        else:
+            utterance = endpointer.feed(stream[2 * sent : 2 * (sent + RATE // 10)])
+            sent += RATE // 10
+    if utterance.reason:
+        final = Score(None, reason=utterance.reason)
+    else:
+        final = (
+            scores[utterance.trial] if trials and utterance.trial is not None else scored(utterance)
+        )
     start, slack = stream.find(utterance.samples.tobytes()) // 2, samples_in(CUT_S)
     end = start + len(utterance.samples)
     whole = start <= scene.word.start + slack and end >= scene.word.stop - slack
-    wait_s = (sent - max(scene.word.stop, tap)) / RATE
-    return Outcome(utterance, wait_s, cut_short=not utterance.reason and not whole)
+    return Outcome(
+        final,
+        length_s=len(utterance.samples) / RATE,
+        scorer_calls=len(scores),
+        wait_s=(sent - max(scene.word.stop, tap)) / RATE,
+        cut_short=final.score is not None and not whole,
+    )
 
 
-def speaking_table(room: Classroom, count: int) -> Iterator[str]:
-    yield "| Scene | Wait, median | Wait, p95 | Cut short | Not heard | Longest |"
-    yield "|---|---|---|---|---|---|"
-    for name, setting in SPEAKING.items():
-        later, first = (
-            _speaking([listen(each) for each in attempts(room, setting, count, first=first)])
-            for first in (False, True)
+def speaking_table(rows: Mapping[str, Iterable[Attempt]], judge: Judge = score) -> Iterator[str]:
+    yield "| Scene | Wait, median | p95 | Cut short | Unscored | Accepted | Scorings | Longest |"
+    yield "|---|---|---|---|---|---|---|---|"
+    for name, each_attempt in rows.items():
+        outcomes = [listen(attempt, judge) for attempt in each_attempt]
+        waits = [each.wait_s for each in outcomes if each.score.score is not None]
+        yield _row(
+            name,
+            f"{np.median(waits):.2f} s",
+            f"{np.percentile(waits, 95):.2f} s",
+            f"{np.mean([each.cut_short for each in outcomes]):.1%}",
+            f"{1 - len(waits) / len(outcomes):.1%}",
+            f"{np.mean([each.score.accepted for each in outcomes]):.0%}",
+            f"{np.mean([each.scorer_calls for each in outcomes]):.2f}",
+            f"{max(each.length_s for each in outcomes):.1f} s",
         )
-        yield _row(name, later, first)
 
 
-def _speaking(outcomes: Sequence[Outcome]) -> list[str]:
-    waits = [each.wait_s for each in outcomes if not each.utterance.reason]
-    return [
-        f"{np.median(waits):.2f} s",
-        f"{np.percentile(waits, 95):.2f} s",
-        f"{np.mean([each.cut_short for each in outcomes]):.1%}",
-        f"{1 - len(waits) / len(outcomes):.1%}",
-        f"{max(len(each.utterance.samples) for each in outcomes) / RATE:.1f} s",
-    ]
+def undeserved_table(rows: Mapping[str, Iterable[Attempt]], judge: Judge = score) -> Iterator[str]:
+    """Attempts that should not be accepted, with provisional utterances and without."""
+    yield "| Scene | Given a verdict | Accepted | Accepted when scored only once |"
+    yield "|---|---|---|---|"
+    for name, each_attempt in rows.items():
+        shares = []
+        for attempt in each_attempt:
+            tried, once = (listen(attempt, judge, trials=each).score for each in (True, False))
+            shares.append((tried.score is not None, tried.accepted, once.accepted))
+        yield _row(name, *(f"{share:.1%}" for share in np.mean(shares, axis=0)))
 
 
-def silent_table(room: Classroom, count: int) -> Iterator[str]:
-    yield "| The child is silent | Sent to the scorer |"
-    yield "|---|---|"
-    for name, setting in SILENT.items():
-        later, first = (
-            np.mean(
-                [
-                    not listen(each).utterance.reason
-                    for each in attempts(room, setting, count, first=first)
-                ]
-            )
-            for first in (False, True)
-        )
-        yield _row(name, [f"{later:.1%}"], [f"{first:.1%}"])
-
-
-def scoring_table(room: Classroom, count: int) -> Iterator[str]:
-    yield "| Accepted by the scorer | Cut at the word's true ends | Cut by the endpointer |"
-    yield "|---|---|---|"
-    for name, setting in list(SPEAKING.items())[:4]:
-        accepted = []
-        for attempt in attempts(room, setting, count):
-            word, utterance = attempt.scene.word, listen(attempt).utterance
-            if not utterance.reason:
-                ideal = attempt.scene.samples[word.start - RATE // 10 : word.stop + RATE // 10]
-                cuts = (ideal / np.float32(32768), utterance.samples / np.float32(32768))
-                accepted.append([score(attempt.word.text, cut).accepted for cut in cuts])
-        yield f"| {name} | " + " | ".join(f"{share:.0%}" for share in np.mean(accepted, 0)) + " |"
+def asked_otherwise(
+    each_attempt: Iterable[Attempt], pairs: WordPairs, *, near: bool
+) -> Iterator[Attempt]:
+    """The same scenes, with a word asked for that is one phoneme away, or unrelated."""
+    rng = random.Random(0)
+    for attempt in each_attempt:
+        said = pronunciations(attempt.word.text)[0]
+        if near:
+            texts = [text for text, _ in pairs.replaced(attempt.word.text, said)]
+        else:
+            texts = [pairs.unrelated(said, rng)]
+        if texts:
+            yield replace(attempt, word=replace(attempt.word, text=rng.choice(texts).word))
 
 
 def cpu_ms(room: Classroom, setting: Setting, count: int, rate: int = 48_000) -> float:
-    """The mean CPU time of a whole attempt."""
+    """The mean CPU time of a whole attempt, without the scorer's."""
     took_s = 0.0
     for attempt in attempts(room, setting, count):
         scene = attempt.scene
@@ -164,15 +200,13 @@ def cpu_ms(room: Classroom, setting: Setting, count: int, rate: int = 48_000) ->
         frames = [stream[at : at + rate // 5] for at in range(0, len(stream), rate // 5)]
         before_tap = (scene.room_samples * rate // RATE, scene.lead_samples * rate // RATE)
         began = time.thread_time()
-        endpointer = Endpointer(rate, *before_tap, attempt.usual_db)
-        next(filter(None, map(endpointer.feed, frames)))
+        _by_level(Endpointer(rate, *before_tap, attempt.usual_db), frames)
         took_s += time.thread_time() - began
     return 1000 * took_s / count
 
 
-def _row(name: str, later: Sequence[str], first: Sequence[str]) -> str:
-    cells = (f"{one} ({other})" for one, other in zip(later, first, strict=True))
-    return f"| {name} | {' | '.join(cells)} |"
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -180,18 +214,25 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--scenes", type=int, default=600, help="for each row")
     parser.add_argument("--tuning", action="store_true", help="use the speakers not set aside")
+    parser.add_argument("--first", action="store_true", help="as a game's first attempt")
+    parser.add_argument("--adults", action="store_true", help="use adults' single words")
     options = parser.parse_args()
-    count = options.scenes
-    children = read_classroom(options.corpora, set_aside=not options.tuning)
-    adults = replace(children, words=read_adults(options.corpora, set_aside=not options.tuning))
-    print("In brackets: a game's first attempt, when the usual level is not yet known.")
-    for name, room in (("Children", children), ("Adults", adults)):
-        speakers = len({word.speaker for word in room.words})
-        print(f"\n{name}: {len(room.words)} words by {speakers} speakers, {count} scenes a row\n")
-        print(*speaking_table(room, count), "", *silent_table(room, count), sep="\n", flush=True)
-    print("", *scoring_table(children, count // 4), "", sep="\n")
+    room = read_classroom(options.corpora, set_aside=not options.tuning)
+    if options.adults:
+        room = replace(room, words=read_adults(options.corpora, set_aside=not options.tuning))
+    scenes, pairs = partial(attempts, room, count=options.scenes, first=options.first), WordPairs()
+    speaking = {name: scenes(setting) for name, setting in SPEAKING.items()}
+    undeserved = {f"Silent child: {name}": scenes(setting) for name, setting in SILENT.items()}
+    for name, setting in ROOMS.items():
+        speaking[f"A wrong word: {name}"] = asked_otherwise(scenes(setting), pairs, near=False)
+        undeserved[f"One phoneme away: {name}"] = asked_otherwise(scenes(setting), pairs, near=True)
+
+    speakers = len({word.speaker for word in room.words})
+    print(f"{len(room.words)} words by {speakers} speakers, {options.scenes} scenes a row\n")
+    for line in chain(speaking_table(speaking), [""], undeserved_table(undeserved), [""]):
+        print(line, flush=True)
     for name, setting in (("a word", Setting()), ("silence", Setting(silent=True))):
-        print(f"CPU for {name} at 48 kHz: {cpu_ms(children, setting, count // 4):.2f} ms")
+        print(f"CPU for {name} at 48 kHz: {cpu_ms(room, setting, options.scenes // 4):.2f} ms")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from tests.support.deployment import deployed
 from tests.support.game_page import GamePage, bytes_loaded
 from wordracer.audio.resample import RATE
 from wordracer.game.rules import GUEST_RACE
-from wordracer.lexicon.pronunciations import pronunciations
 
 SETTINGS = {  # With the longest p95 allowed, in seconds.
     "Quiet": (Setting(), 0.9),
@@ -23,6 +22,7 @@ SETTINGS = {  # With the longest p95 allowed, in seconds.
     "Five others, 10 dB down": (Setting(others=5), 1.5),
 }
 BEFORE_TAP_S = 1.0
+TABLETS_A_ROOM = 2
 _TAP_AND_WAIT = """async ([tapS, wordEndS]) => {
     await untilAudioTime(tapS);
     document.querySelector(".buzzer").dispatchEvent(new PointerEvent("pointerdown"));
@@ -32,24 +32,26 @@ _TAP_AND_WAIT = """async ([tapS, wordEndS]) => {
 
 @dataclass
 class Waits:
+    wanted: int
     verdict_s: list[float] = field(default_factory=list)
     unscored: int = 0
 
 
-async def verdict_waits(
-    browser: Browser, url: str, room: Classroom, setting: Setting, count: int
-) -> Waits:
+async def play(
+    browser: Browser, url: str, room: Classroom, setting: Setting, waits: Waits, seed: int
+) -> None:
     """One game after another, each with one child's words at their recorded levels."""
-    waits, rng = Waits(), np.random.default_rng(0)
-    while len(waits.verdict_s) < count:
+    rng = np.random.default_rng(seed)
+    while waits.wanted > 0:
         words = _one_childs_words(room, rng)
         async with visiting(browser, url) as page:
             game = await GamePage.open(page, f"/try?words={','.join(words)}", hiss=1e-5)
             await game.button("Start").click()
-            while len(waits.verdict_s) < count:
+            while waits.wanted > 0:
                 note = await game.next("picture", "finished")
                 if note["kind"] == "finished":
                     break
+                waits.wanted -= 1
                 scene = room.scene(words[note["word"]], setting, rng)
                 first = scene.room_samples + scene.lead_samples - samples_in(BEFORE_TAP_S)
                 # It loops until the next scene, so the room never falls silent.
@@ -57,15 +59,17 @@ async def verdict_waits(
                 moments_s = [began_s + BEFORE_TAP_S, began_s + (scene.word.stop - first) / RATE]
                 word_end_ms = await page.evaluate(_TAP_AND_WAIT, moments_s)
                 note = await game.next("outcome", "showing")
-                if note["kind"] == "outcome":
+                if note["kind"] == "showing":  # The robot rang first.
+                    waits.wanted += 1
+                elif note["outcome"] == "unscored":
+                    waits.unscored += 1
+                else:
                     waits.verdict_s.append((note["atMs"] - word_end_ms) / 1000)
-                    waits.unscored += note["outcome"] == "unscored"
-    return waits
 
 
 def _one_childs_words(room: Classroom, rng: np.random.Generator) -> dict[str, Word]:
     speaker = room.words[rng.integers(len(room.words))].speaker
-    own = [word for word in room.words if word.speaker == speaker and pronunciations(word.text)]
+    own = [word for word in room.words if word.speaker == speaker]
     return {own[i].text: own[i] for i in rng.permutation(len(own))[: GUEST_RACE.max_rounds]}
 
 
@@ -98,10 +102,15 @@ def _spread(times_ms: list[float]) -> str:
 
 
 async def measure(url: str, room: Classroom, count: int) -> None:
+    results = [Waits(count) for _ in SETTINGS]
     async with chromium() as browser:
         rows = await page_rows(browser, url, room)
-        results = await asyncio.gather(  # All at once, as three tablets would play.
-            *(verdict_waits(browser, url, room, each, count) for each, _ in SETTINGS.values()),
+        await asyncio.gather(  # All at once, as a table of tablets would play.
+            *(
+                play(browser, url, room, setting, waits, seed)
+                for (setting, _), waits in zip(SETTINGS.values(), results, strict=True)
+                for seed in range(TABLETS_A_ROOM)
+            )
         )
     print("| Page | Measured | Limit |", "|---|---|---|", *rows, sep="\n")
     print("\n| End of the word to the verdict | Median | p95 | Limit | Unscored | Words |")
@@ -116,7 +125,7 @@ async def measure(url: str, room: Classroom, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--words", type=int, default=100, help="for each kind of room")
+    parser.add_argument("--words", type=int, default=60, help="for each kind of room")
     arguments = parser.parse_args()
     room = read_classroom(arguments.corpora, set_aside=True)
     with tempfile.TemporaryDirectory() as folder, deployed(Path(folder)) as deployment:

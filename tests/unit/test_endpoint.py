@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,12 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import classroom, endpointing
-from wordracer.audio.endpoint import Endpointer
+from wordracer.audio.endpoint import MOST_TRIALS, Endpointer
 from wordracer.audio.level import usual_level_db
 from wordracer.errors import WordRacerError
+from wordracer.scoring.result import Score
 
 RATE = 16_000
 USUAL_DB = -20
+RIGHT, IMPERFECT, WRONG = Score(0.97, accepted=True), Score(0.7), Score(0.1)
 
 
 def vowel(seconds=0.4, decibels=USUAL_DB, rate=RATE):
@@ -38,12 +41,30 @@ def stream(*sounds, seconds=9, room_db=-60, rate=RATE):
     return (mix.clip(-1, 1) * 32767).astype("<i2").tobytes()
 
 
-def listen(pcm, usual_db=USUAL_DB, *, room_s=2, lead_s=1, rate=RATE, frame=None):
-    """The utterance and the second at which it came. By default the tap is at 3 s."""
+class Scorer:
+    """Gives these scores in turn, and then the last again."""
+
+    def __init__(self, *scores):
+        self.scores, self.heard = scores, []
+
+    def __call__(self, utterance):
+        self.heard.append(utterance)
+        return self.scores[min(len(self.heard), len(self.scores)) - 1]
+
+
+def feed(endpointer, pcm, scorer=None):
+    utterance = endpointer.feed(pcm)
+    while utterance and utterance.provisional:
+        utterance = endpointer.resume(scorer and scorer(utterance))
+    return utterance
+
+
+def listen(pcm, usual_db=USUAL_DB, *, scorer=None, room_s=2, lead_s=1, rate=RATE, frame=None):
+    """The last utterance and the second at which it came. By default the tap is at 3 s."""
     endpointer = Endpointer(rate, round(room_s * rate), round(lead_s * rate), usual_db)
     frame = frame or rate // 10 * 2
     for at in range(0, len(pcm), frame):
-        if utterance := endpointer.feed(pcm[at : at + frame]):
+        if utterance := feed(endpointer, pcm[at : at + frame], scorer):
             return utterance, (at + frame) / 2 / rate
     raise AssertionError("The recording never ended.")
 
@@ -161,6 +182,58 @@ def test_a_looped_word_between_digital_silences_is_heard_whole(usual_db, gap_s, 
         assert word.tobytes() in utterance.samples.tobytes(), offset
 
 
+def test_a_plainly_right_word_ends_the_recording_at_the_first_break():
+    scorer = Scorer(RIGHT)
+    utterance, ended_s = listen(stream((3.5, vowel())), scorer=scorer)
+    assert ended_s <= 3.9 + 0.4
+    assert [utterance] == [replace(each, provisional=False) for each in scorer.heard]
+
+
+@pytest.mark.parametrize("score", [IMPERFECT, WRONG, Score(0.6, accepted=True)])
+def test_any_other_word_is_waited_out_and_scored_only_once(score):
+    scorer = Scorer(score)
+    utterance, ended_s = listen(stream((3.5, vowel())), scorer=scorer)
+    assert 3.9 + 0.6 <= ended_s <= 3.9 + 0.75
+    assert (len(scorer.heard), utterance.trial) == (1, 0)
+
+
+@pytest.mark.parametrize("rest", [hiss(0.15, -40), vowel(0.2, -26)], ids=["a sound", "a syllable"])
+def test_a_word_whose_end_comes_after_a_break_is_judged_whole(rest):
+    pcm, scorer = stream((3.5, vowel()), (4.3, rest)), Scorer(IMPERFECT)
+    utterance, _ = listen(pcm, scorer=scorer)
+    start, end = span_s(utterance, pcm)
+    assert span_s(scorer.heard[0], pcm)[1] < 4.3
+    assert utterance.trial != 0
+    assert start <= 3.5
+    assert end >= 4.5
+
+
+def test_the_word_after_um_is_the_one_that_is_judged():
+    pcm = stream((3.3, vowel()), (4.1, vowel(decibels=-24)))
+    utterance, ended_s = listen(pcm, scorer=Scorer(WRONG, RIGHT))
+    assert utterance.trial == 1
+    assert span_s(utterance, pcm)[1] >= 4.5
+    assert ended_s <= 4.5 + 0.75
+
+
+@pytest.mark.parametrize(("score", "reason"), [(RIGHT, None), (WRONG, "no_speech")])
+def test_a_soft_voice_amid_talk_is_the_childs_only_if_it_says_the_word(score, reason):
+    pcm = stream((0, talk(9, -36)), (4, vowel(decibels=-28)))
+    assert listen(pcm, scorer=Scorer(score))[0].reason == reason
+
+
+def test_the_right_word_from_15_db_further_off_is_not_even_tried():
+    scorer = Scorer(RIGHT)
+    assert listen(stream((4, vowel(decibels=-35))), scorer=scorer)[0].reason == "no_speech"
+    assert scorer.heard == []
+
+
+def test_no_more_than_four_provisional_utterances_are_scored():
+    scorer = Scorer(WRONG)
+    listen(stream(*[(2.6 + 0.6 * n, vowel(0.2, -24 + n)) for n in range(8)]), scorer=scorer)
+    assert len(scorer.heard) == MOST_TRIALS == 4
+
+
 @given(st.integers(101, 400_000))
 def test_the_size_of_the_frames_changes_nothing(frame):
     pcm = stream((0, talk(9, -32)), (3.5, vowel()))
@@ -172,23 +245,19 @@ def test_the_size_of_the_frames_changes_nothing(frame):
     st.integers(0, 16_000),
     st.integers(0, 12_000),
     st.none() | st.floats(-70, 0),
+    st.lists(st.sampled_from([RIGHT, IMPERFECT, WRONG, Score(None), None]), min_size=1, max_size=4),
 )
-def test_any_stream_gives_samples_or_a_reason(bursts, room, lead, usual_db):
-    endpointer = Endpointer(8000, room, lead, usual_db)
+def test_any_stream_gives_samples_or_a_reason_once(bursts, room, lead, usual_db, scores):
+    endpointer, scorer = Endpointer(8000, room, lead, usual_db), Scorer(*scores)
     frames = [stream(seconds=n / 8000, room_db=decibels, rate=8000) for n, decibels in bursts]
-    results = [result for frame in frames if (result := endpointer.feed(frame))]
-    utterance = endpointer.finish()
-    assert len(results) <= 1
-    assert results or len(b"".join(frames)) / 2 < room + lead + 5 * 8000
+    frames.append(bytes(2 * (room + lead + 5 * 8000)))
+    (utterance,) = [result for frame in frames if (result := feed(endpointer, frame, scorer))]
+    assert len(scorer.heard) <= MOST_TRIALS
+    if utterance.trial is not None:
+        assert utterance.samples is scorer.heard[utterance.trial].samples
     assert (len(utterance.samples) == 0) == (utterance.reason is not None)
     assert len(utterance.samples) <= 5 * 8000
     assert utterance.samples.tobytes() in b"".join(frames)[2 * room :]
-
-
-def test_when_frames_stop_what_was_said_is_kept():
-    endpointer, pcm = Endpointer(RATE, 0, 0, None), stream((0.5, vowel()), seconds=1)
-    assert endpointer.feed(pcm) is None
-    assert span_s(endpointer.finish(), pcm) == pytest.approx((0.2, 1), abs=0.1)
 
 
 @pytest.mark.parametrize("sizes", [(0, 0, 0), (10**6, 0, 0), (RATE, -1, 0), (RATE, 0, 10**9)])
@@ -230,21 +299,23 @@ def test_the_benchmark_in_miniature():
     words = [classroom.Word("a", "cat", vowel(0.4, db).astype("f")) for db in (-18, -20, -23)]
     sentences = [classroom.Sentence("b", talk(3, -20).astype("f"))]
     room = classroom.Classroom(words, sentences, [vowel(0.3).astype("f")], [hiss(1).astype("f")])
-    rows = [row.split(" | ") for row in endpointing.speaking_table(room, 5)][2:]
-    assert rows[0][3:5] == ["0.0% (0.0%)"] * 2
-    assert {row[3] for row in rows[:6]} == {"0.0% (0.0%)"}
-    assert list(endpointing.silent_table(room, 5))[3].startswith(
-        "| One other child, 15 dB down | 0.0%"
-    )
+    scenes = partial(endpointing.attempts, room, count=5)
+    speaking = {name: scenes(setting) for name, setting in endpointing.ROOMS.items()}
+    rows = [row.split(" | ") for row in endpointing.speaking_table(speaking, lambda *_: RIGHT)]
+    assert rows[2][3:7] == ["0.0%", "0.0%", "100%", "1.00"]
+    silent = {"far": scenes(classroom.Setting(silent=True, called_out_db=-15))}
+    rows = list(endpointing.undeserved_table(silent, lambda *_: RIGHT))
+    assert rows[2] == "| far | 0.0% | 0.0% | 0.0% |"
 
     attempt = next(endpointing.attempts(room, classroom.Setting(), 1))
     longer = slice(attempt.scene.word.start, attempt.scene.word.stop + RATE)
-    assert endpointing.listen(replace(attempt, scene=replace(attempt.scene, word=longer))).cut_short
+    attempt = replace(attempt, scene=replace(attempt.scene, word=longer))
+    assert endpointing.listen(attempt, lambda *_: RIGHT).cut_short
 
 
 def test_real_children_are_heard_whole_and_soon_in_a_quiet_room(corpora):
     room = classroom.read_classroom(corpora, set_aside=True)
     attempts = endpointing.attempts(room, classroom.Setting(um=True), 100, first=True)
     outcomes = [endpointing.listen(attempt) for attempt in attempts]
-    assert sum(each.cut_short or bool(each.utterance.reason) for each in outcomes) <= 2
+    assert sum(each.cut_short or each.score.score is None for each in outcomes) <= 2
     assert np.percentile([each.wait_s for each in outcomes], 90) <= 0.75

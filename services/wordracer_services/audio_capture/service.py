@@ -1,4 +1,4 @@
-"""Claims attempts and feeds their frames to the endpointer."""
+"""Claims attempts, feeds their frames to the endpointer, and has its trials scored."""
 
 import asyncio
 import logging
@@ -8,13 +8,15 @@ from contextlib import asynccontextmanager, suppress
 
 from wordracer.audio.endpoint import Endpointer, Utterance
 from wordracer.audio.resample import resample
+from wordracer.scoring.result import Score
 from wordracer_services.contracts import channels, speech_pb2
-from wordracer_services.contracts.scores import pack_samples
-from wordracer_services.runtime.bus import Bus
+from wordracer_services.contracts.scores import pack_samples, unpack_score
+from wordracer_services.runtime.bus import Bus, BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
 
 CAPTURE_LIMIT_S = 7.0  # Frames of the longest recording have all come by then.
+TRIAL_WAIT_S = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +35,50 @@ async def run(bus: Bus) -> AsyncIterator[None]:
         yield
 
 
+class _Trials:
+    """An attempt's provisional utterances. They go to the local scorer and nowhere else."""
+
+    def __init__(self, bus: Bus, opened: speech_pb2.AttemptOpened) -> None:
+        self._bus, self._opened = bus, opened
+        self._answering = True
+        self.scores: dict[int | None, speech_pb2.Score] = {}
+
+    async def score(self, utterance: Utterance) -> Score | None:
+        """None from the first time that the scorer fails to answer: a child waits only once."""
+        if not self._answering:
+            return None
+        wanted = speech_pb2.ScoreWanted(
+            words=[self._opened.attempt.expected],
+            pcm=_packed(utterance, self._opened),
+            dialect=self._opened.attempt.dialect,
+            wanted_by_s=time.time() + TRIAL_WAIT_S,
+        )
+        with suppress(BusError):
+            reply = await self._bus.request(channels.ASK_SCORE, wanted, TRIAL_WAIT_S)
+            if reply.HasField("score") or reply.reason:
+                self.scores[utterance.trial] = reply
+                return unpack_score(reply)
+        self._answering = False
+        return None
+
+
+def _packed(utterance: Utterance, opened: speech_pb2.AttemptOpened) -> bytes:
+    return pack_samples(resample(utterance.samples, opened.rate_hz))
+
+
 async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asyncio.Event) -> None:
     attempt = opened.attempt
-    utterance = await _listen(bus, opened, listening)
+    trials = _Trials(bus, opened)
+    utterance = await _listen(bus, opened, trials, listening)
     reason = utterance.reason if utterance else "unreadable"
     log.debug("captured", extra=about_attempt(attempt.game_id, attempt.number) | {"reason": reason})
     if utterance and not reason:
         captured = speech_pb2.UtteranceCaptured(
             attempt=attempt,
-            pcm=pack_samples(resample(utterance.samples, opened.rate_hz)),
+            pcm=_packed(utterance, opened),
             level_db=utterance.level_db,
             captured_at_s=time.time(),
+            local_score=trials.scores.get(utterance.trial),
         )
         await bus.publish(channels.UTTERANCE_CAPTURED, captured)
     else:
@@ -57,7 +92,7 @@ async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asynci
 
 
 async def _listen(
-    bus: Bus, opened: speech_pb2.AttemptOpened, listening: asyncio.Event
+    bus: Bus, opened: speech_pb2.AttemptOpened, trials: _Trials, listening: asyncio.Event
 ) -> Utterance | None:
     """None if frames were lost or stopped: part of a word would be scored as a wrong word."""
     attempt = opened.attempt
@@ -70,7 +105,10 @@ async def _listen(
             async with asyncio.timeout(CAPTURE_LIMIT_S):
                 number = 0
                 while (frame := await frames.get()).number == number:
-                    if utterance := endpointer.feed(frame.pcm):
+                    utterance = endpointer.feed(frame.pcm)
+                    while utterance and utterance.provisional:
+                        utterance = endpointer.resume(await trials.score(utterance))
+                    if utterance:
                         return utterance
                     number += 1
     return None

@@ -57,16 +57,18 @@ class Frame(_message.Message):
     def __init__(self, number: _Optional[int] = ..., pcm: _Optional[bytes] = ...) -> None: ...
 
 class UtteranceCaptured(_message.Message):
-    __slots__ = ("attempt", "pcm", "level_db", "captured_at_s")
+    __slots__ = ("attempt", "pcm", "level_db", "captured_at_s", "local_score")
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     PCM_FIELD_NUMBER: _ClassVar[int]
     LEVEL_DB_FIELD_NUMBER: _ClassVar[int]
     CAPTURED_AT_S_FIELD_NUMBER: _ClassVar[int]
+    LOCAL_SCORE_FIELD_NUMBER: _ClassVar[int]
     attempt: Attempt
     pcm: bytes
     level_db: float
     captured_at_s: float
-    def __init__(self, attempt: _Optional[_Union[Attempt, _Mapping]] = ..., pcm: _Optional[bytes] = ..., level_db: _Optional[float] = ..., captured_at_s: _Optional[float] = ...) -> None: ...
+    local_score: Score
+    def __init__(self, attempt: _Optional[_Union[Attempt, _Mapping]] = ..., pcm: _Optional[bytes] = ..., level_db: _Optional[float] = ..., captured_at_s: _Optional[float] = ..., local_score: _Optional[_Union[Score, _Mapping]] = ...) -> None: ...
 
 class PhonemeScore(_message.Message):
     __slots__ = ("phoneme", "score", "heard", "start_s", "end_s")
@@ -125,11 +127,13 @@ class UtteranceScored(_message.Message):
     def __init__(self, game_id: _Optional[str] = ..., attempt: _Optional[int] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., scorer_version: _Optional[str] = ..., level_db: _Optional[float] = ..., captured_at_s: _Optional[float] = ...) -> None: ...
 
 class ScoreWanted(_message.Message):
-    __slots__ = ("words", "pcm", "dialect")
+    __slots__ = ("words", "pcm", "dialect", "wanted_by_s")
     WORDS_FIELD_NUMBER: _ClassVar[int]
     PCM_FIELD_NUMBER: _ClassVar[int]
     DIALECT_FIELD_NUMBER: _ClassVar[int]
+    WANTED_BY_S_FIELD_NUMBER: _ClassVar[int]
     words: _containers.RepeatedCompositeFieldContainer[ExpectedWord]
     pcm: bytes
     dialect: str
-    def __init__(self, words: _Optional[_Iterable[_Union[ExpectedWord, _Mapping]]] = ..., pcm: _Optional[bytes] = ..., dialect: _Optional[str] = ...) -> None: ...
+    wanted_by_s: float
+    def __init__(self, words: _Optional[_Iterable[_Union[ExpectedWord, _Mapping]]] = ..., pcm: _Optional[bytes] = ..., dialect: _Optional[str] = ..., wanted_by_s: _Optional[float] = ...) -> None: ...

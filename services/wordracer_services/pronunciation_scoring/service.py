@@ -45,9 +45,11 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         if time.time() - captured.captured_at_s > VERDICT_WAIT_S:
             return  # The game has moved on, and children who are still waiting come first.
         scorer = scorer_named(attempt.scorer or settings.scorer)
-        score = await loop.run_in_executor(
-            for_games, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
-        )
+        score = captured.local_score
+        if scorer is not local or not captured.HasField("local_score"):
+            score = await loop.run_in_executor(
+                for_games, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
+            )
         scored = speech_pb2.UtteranceScored(
             game_id=attempt.game_id,
             attempt=attempt.number,
@@ -64,18 +66,31 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         log.debug("scored", extra=about_attempt(attempt.game_id, attempt.number))
 
     async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
+        if wanted.wanted_by_s:
+            return await loop.run_in_executor(for_trials, _score_in_time, local, wanted)
         return await loop.run_in_executor(
             for_api, _score, local, wanted.words, wanted.pcm, wanted.dialect
         )
 
     local = await asyncio.to_thread(scorer_named, "local")
     scorer_named(settings.scorer)  # A wrong name or a missing key stops the start.
-    with ThreadPoolExecutor(THREADS, "score") as for_games, ThreadPoolExecutor(1) as for_api:
+    with (
+        ThreadPoolExecutor(THREADS, "score") as for_games,  # These may wait on an outside scorer.
+        ThreadPoolExecutor(THREADS, "trial") as for_trials,
+        ThreadPoolExecutor(1) as for_api,
+    ):
         async with (
             bus.take(channels.UTTERANCE_CAPTURED, score_utterance, THREADS),
             bus.answer(channels.ASK_SCORE, score_recording),
         ):
             yield
+
+
+def _score_in_time(scorer: Scorer, wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
+    """A scorer that has fallen behind spends nothing on what nobody waits for."""
+    if time.time() > wanted.wanted_by_s:
+        return speech_pb2.Score()
+    return _score(scorer, wanted.words, wanted.pcm, wanted.dialect)
 
 
 def _score(

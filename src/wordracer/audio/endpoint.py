@@ -1,15 +1,15 @@
 """Decide when a child has finished speaking, and cut out what they said."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordracer.audio.confidence import CERTAIN, LIKELY, PLAINLY_RIGHT, SURE, confidence
+from wordracer.audio.meter import Meter
 from wordracer.audio.near_voice import (
-    SILENCE_DB,
-    STEPS_PER_S,
-    SYLLABLE,
+    SYLLABLE_GAP,
     WORD,
     Hearing,
     Levels,
@@ -24,16 +24,26 @@ MOST_BEFORE_TAP_S = 10
 # In steps of 20 ms.
 EARLIEST = 30  # A child who spoke before the tap may be about to speak again.
 GIVE_UP = 175
-LOOK_AGAIN = 30  # No voice can begin and be over sooner, so looking more often only costs CPU.
+LOOK_AGAIN = 15  # No voice can begin and pause sooner, so looking more often only costs CPU.
 PADDING = 15
 
-# The prominence that ends a recording, and that which counts once the time to give up has come.
-SURE_DB, LIKELY_DB = 0.0, -18.0
-# How far under the child's usual level a voice may be: a lone word; one amid talk at its own level.
-LONE_WORD_DB, AMID_TALK_DB = 11.0, 4.5
-SURELY_NEAR_DB = 9.5  # Further down, wait and see whether it talks on.
-# With no usual level, these stand in for a child who speaks softly and a room that would drown one.
-SOFT_VOICE_DB, LOUD_ROOM_DB = -38.0, -30.0
+MOST_TRIALS = 4
+GOOD_SCORE = 0.9  # A voice is tried if this score would make it the answer.
+UNKNOWN_SCORE = 0.5
+LATER_IS_LIKELIER = 0.2  # The answer comes after "um", and its recording holds both.
+
+LONG_ANSWER_DB = 4.5  # How far under the usual level a whole sentence may be.
+LOUD_ROOM_DB = -30.0  # With no usual level, a room that would drown a child.
+
+
+class Finding(Protocol):
+    """What the scorer made of an utterance."""
+
+    @property
+    def score(self) -> float | None: ...
+
+    @property
+    def accepted(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -46,16 +56,33 @@ class Utterance:
     reason: Literal["no_speech", "too_noisy"] | None
     speech_end_s: float
     """From the stream's first sample; the stream's end if there was no near voice."""
+    provisional: bool = False
+    """Score it, and give the finding to `Endpointer.resume`."""
+    trial: int | None = None
+    """Which provisional utterance it is or was, counted from 0: that one's score holds."""
+
+
+@dataclass(frozen=True)
+class _Trial:
+    voice: Voice
+    at: int
+    utterance: Utterance
+    score: float = UNKNOWN_SCORE
 
 
 class Endpointer:
     """Takes one attempt's PCM16 stream: the room, the moments before the tap, then live frames.
 
+    At a break in a likely voice it offers a provisional utterance, a trial, and waits for `resume`.
     The result does not depend on how the stream is cut into frames.
     """
 
     def __init__(
-        self, rate: int, room_samples: int, lead_samples: int, usual_level_db: float | None
+        self,
+        rate: int,
+        room_samples: int,
+        lead_samples: int,
+        usual_level_db: float | None,
     ) -> None:
         before_tap = room_samples + lead_samples
         if not 8000 <= rate <= 192_000:
@@ -66,47 +93,102 @@ class Endpointer:
                 f"Send 0 to {MOST_BEFORE_TAP_S} s in all."
             )
         self._rate, self._room_samples, self._usual_db = rate, room_samples, usual_level_db
-        self._meter = _Meter(rate)
+        self._meter = Meter(rate)
         step = self._meter.step
         self._first, self._tap = -(-room_samples // step), before_tap // step
         self._last = (before_tap + LONGEST_S * rate) // step
-        self._look_at = self._tap + EARLIEST
+        self._look_at = self._tap + LOOK_AGAIN
+        self._trials: list[_Trial] = []
         self._pcm = bytearray()
         self._levels: Levels = np.zeros(0, np.float32)
         self._utterance: Utterance | None = None
 
     def feed(self, pcm: bytes) -> Utterance | None:
-        """Take a frame of any size. Returns the utterance once, when the recording is over."""
-        if self._utterance:
-            return None
+        """Take a frame of any size. Returns each utterance once; the last is not provisional."""
         self._pcm += pcm[: 2 * self._meter.step * self._last - len(self._pcm)]
+        return None if self._utterance else self._advance()
+
+    def resume(self, finding: Finding | None) -> Utterance | None:
+        """Go on after a provisional utterance. None stands for a scorer that did not answer."""
+        trial, self._utterance = self._trials[-1], None
+        if finding:
+            score = finding.score or 0.0
+            self._trials[-1] = replace(trial, score=score)
+            certain = confidence(trial.voice, score, self._usual_db) >= CERTAIN
+            if certain and finding.accepted and score >= PLAINLY_RIGHT:
+                self._utterance = trial.utterance
+        return self._advance()
+
+    def _advance(self) -> Utterance | None:
         while not self._utterance and len(self._pcm) >= 2 * self._meter.step * self._look_at:
             self._look(self._look_at)
         return self._utterance
 
-    def finish(self) -> Utterance:
-        """The utterance in what has arrived, for when frames stop."""
-        if not self._utterance:
-            now = len(self._pcm) // (2 * self._meter.step)
-            if now < self._first + SYLLABLE:
-                self._utterance = self._nothing("no_speech", now)
-            else:
-                hearing = self._hear(now)
-                self._utterance = self._result(hearing, self._best_voice(hearing), now)
-        return self._utterance
-
     def _look(self, now: int) -> None:
-        """End the recording, or choose when to look next."""
+        """Offer a trial, end the recording, or choose when to look next."""
         hearing = self._hear(now)
-        if now < self._tap + GIVE_UP:
-            voice = self._if_near(hearing.voice(), SURE_DB, SURELY_NEAR_DB)
-            end_at = min(voice.over_at if voice else self._last, self._tap + GIVE_UP)
+        voice, likelihood = self._likeliest(hearing)
+        if challenger := self._challenger(hearing, likelihood):
+            due = min(challenger.break_at, self._last)
+            if due <= now:
+                utterance = replace(self._result(hearing, challenger, now), trial=len(self._trials))
+                self._trials.append(_Trial(challenger, now, utterance))
+                self._utterance = replace(utterance, provisional=True)
         else:
-            voice = self._best_voice(hearing)
-            end_at = min(voice.over_at if voice else now, self._last)
-        if end_at <= now:
-            self._utterance = self._result(hearing, voice, now)
-        self._look_at = min(end_at, now + LOOK_AGAIN)
+            earliest = self._tap + (EARLIEST if likelihood >= SURE else GIVE_UP)
+            if likelihood < SURE and now >= earliest:
+                voice = self._long_answer(hearing) or (voice if likelihood >= LIKELY else None)
+            over_at = voice.over_at if voice else earliest
+            due = min(max(over_at, earliest), self._last)
+            if due <= now:
+                self._utterance = self._already_tried(voice) or self._result(hearing, voice, now)
+        self._look_at = min(max(due, now), now + LOOK_AGAIN)
+
+    def _likeliest(self, hearing: Hearing) -> tuple[Voice | None, float]:
+        """Of the voices tried, each weighed again: one that talks on loses."""
+        best, most = None, -np.inf
+        for trial in self._trials:
+            if voice := hearing.voice_at(trial.voice.top):
+                likelihood = confidence(voice, trial.score, self._usual_db)
+                if likelihood > most - LATER_IS_LIKELIER:
+                    best, most = voice, likelihood
+        return best, most
+
+    def _challenger(self, hearing: Hearing, to_beat: float) -> Voice | None:
+        """The loudest voice since the last trial, if it could be the answer."""
+        if not self._trials:
+            voice = hearing.voice()
+        elif len(self._trials) < MOST_TRIALS:
+            last = self._trials[-1]
+            heard_out = min(last.voice.vowels_end, last.at - SYLLABLE_GAP)
+            voice = hearing.voice_after(max(heard_out, last.voice.top))
+        else:
+            return None
+        if voice is None or voice.top > self._tap + GIVE_UP + WORD:
+            return None
+        at_best = confidence(voice, GOOD_SCORE, self._usual_db)
+        return voice if at_best >= max(to_beat, SURE) else None
+
+    def _long_answer(self, hearing: Hearing) -> Voice | None:
+        voice = hearing.long_answer()
+        if (
+            voice
+            and self._usual_db is not None
+            and voice.level_db < self._usual_db - LONG_ANSWER_DB
+        ):
+            return None
+        return voice
+
+    def _already_tried(self, voice: Voice | None) -> Utterance | None:
+        """A trial that held all of this voice. Scoring it again would only be a second chance."""
+        for trial in reversed(self._trials):
+            if (
+                voice
+                and trial.voice.start <= min(voice.start + PADDING, voice.top)
+                and voice.end <= trial.at
+            ):
+                return trial.utterance
+        return None
 
     def _hear(self, now: int) -> Hearing:
         step = self._meter.step
@@ -117,38 +199,13 @@ class Endpointer:
         self._levels = np.concatenate((self._levels, levels))
         return Hearing(self._levels, self._first, self._tap)
 
-    def _best_voice(self, hearing: Hearing) -> Voice | None:
-        """With no time left to wait for a clearer voice, a doubtful one will do."""
-        voice = hearing.voice()
-        return (
-            self._if_near(voice, SURE_DB)
-            or self._if_near(hearing.long_answer(), -np.inf)
-            or self._if_near(voice, LIKELY_DB)
-        )
-
-    def _if_near(
-        self, voice: Voice | None, prominence_db: float, shortfall_db: float = LONE_WORD_DB
-    ) -> Voice | None:
-        """The voice, if it is at least this prominent and no further under the usual level."""
-        if voice is None:
-            return None
-        if self._usual_db is None:
-            credit_db = -2 * max(SOFT_VOICE_DB - voice.level_db, 0)
-        else:
-            under_db = max(self._usual_db - voice.level_db, 0)
-            talk = min(max(voice.other_talk - SYLLABLE, 0) / WORD, 1)
-            if under_db > min(shortfall_db, LONE_WORD_DB + talk * (AMID_TALK_DB - LONE_WORD_DB)):
-                return None
-            credit_db = 7 - 2 * under_db
-        return voice if voice.prominence_db + credit_db >= prominence_db else None
-
     def _result(self, hearing: Hearing, voice: Voice | None, now: int) -> Utterance:
         if voice is None:
             loud_db = LOUD_ROOM_DB if self._usual_db is None else self._usual_db - 6
             if hearing.room_db > loud_db:
                 return self._nothing("too_noisy", now)
             far = hearing.voice()
-            lone_word = far and far.prominence_db >= SURE_DB and not far.other_talk
+            lone_word = far and far.prominence_db >= 0 and not (far.beheaded or far.other_talk)
             return self._nothing("no_speech", now, far.level_db if far and lone_word else None)
         step = self._meter.step
         end = min(voice.end + PADDING, now) * step
@@ -162,24 +219,3 @@ class Endpointer:
     ) -> Utterance:
         end_s = now * self._meter.step / self._rate
         return Utterance(np.zeros(0, np.int16), level_db, reason, end_s)
-
-
-class _Meter:
-    """The level of each step, without an offset or rumble."""
-
-    _BLOCKS = 8
-
-    def __init__(self, rate: int) -> None:
-        # Skipping samples folds high sounds down but keeps their power, which is all that matters.
-        self._stride = rate // 8000
-        self._block = round(rate / self._stride / STEPS_PER_S / self._BLOCKS)
-        self.step = self._stride * self._block * self._BLOCKS
-        # Taking out each 2.5 ms block's mean is a high-pass filter near 200 Hz.
-        centring = np.eye(self._block, dtype=np.float32) - np.float32(1 / self._block)
-        self._filter = centring / np.float32(32768 * (self._block * self._BLOCKS) ** 0.5)
-
-    def levels(self, samples: NDArray[np.int16]) -> Levels:
-        blocks = samples[:: self._stride].astype(np.float32).reshape(-1, self._block)
-        steps = (blocks @ self._filter).reshape(-1, self._block * self._BLOCKS)
-        levels: Levels = 10 * np.log10(np.vecdot(steps, steps) + 10 ** (SILENCE_DB / 10))
-        return levels

@@ -22,9 +22,11 @@ SYLLABLE, HALF_WORD, WORD = 7, 20, 35
 SYLLABLE_GAP = 25
 QUIET_PAUSE = 31  # Outlasts "um", 400 ms and a soft first sound.
 NOISY_PAUSE = 60  # The same, where only the vowels can be heard.
+QUIET_BREAK, NOISY_BREAK = 15, 33  # After these a word is probably over...
+LONGEST_WORD = 55  # ...or this long after its loudest vowel, whatever else is heard.
 LONGEST_TAIL = 50  # How long weak sounds may hold a recording open after its last vowel.
 WEAK_REACH = 24  # How far a weak sound may lie from its vowel...
-MASKED_REACH = 12  # ...and how much is kept for those that the room hides.
+MASKED_BEFORE, MASKED_AFTER = 12, 18  # ...and how much is kept for those that the room hides.
 
 # Under the loudest syllable.
 QUIET_ROOM_DB = 20.0
@@ -39,7 +41,12 @@ _SYLLABLE_MEAN = np.full(SYLLABLE, 1 / SYLLABLE, np.float32)
 @dataclass(frozen=True)
 class Voice:
     start: int
+    top: int
+    """Its loudest syllable."""
+    vowels_end: int
     end: int
+    break_at: int
+    """The step at which it has paused, as between two words."""
     over_at: int
     """The step at which it has been silent for long enough."""
     level_db: float
@@ -47,6 +54,8 @@ class Voice:
     """Above 0 it stands out from the room as an answer does."""
     other_talk: int
     """Steps nearly as loud that lie outside its loudest word."""
+    beheaded: bool
+    """It may have begun before the part of the stream that counts."""
 
 
 class Hearing:
@@ -56,63 +65,90 @@ class Hearing:
         self._levels, self._first, self._tap = levels, first, tap
         self._power = 10 ** (_without_knocks(levels, tap) / 10)
         self._syllables = 10 * np.log10(np.convolve(self._power, _SYLLABLE_MEAN, "same"))
-        candidates = self._syllables[first:]
-        self._top = first + int((candidates + RECENCY_DB * np.arange(len(candidates))).argmax())
-        self._peak_db = float(self._syllables[self._top])
-
-        before = levels[: max(first, self._top - HALF_WORD - SYLLABLE)]
-        self.room_db = _room_db(np.concatenate((before, levels[self._top + WORD + SYLLABLE :])))
+        self._ranks = self._syllables + RECENCY_DB * np.arange(len(levels))
+        self._top = first + int(self._ranks[first:].argmax())
+        self.room_db = self._room_around(self._top)
 
     def voice(self) -> Voice | None:
         """The loudest voice, against all else that was heard."""
-        if self._peak_db < FAINTEST_VOICE_DB:
+        return self.voice_at(self._top)
+
+    def voice_after(self, step: int) -> Voice | None:
+        """The loudest of those whose syllables peak after this step, or are still rising."""
+        ranks = self._ranks[step:]
+        rising = (ranks[1:] > ranks[:-1] + RECENCY_DB).nonzero()[0] + 1
+        return self.voice_at(step + int(rising[ranks[rising].argmax()])) if len(rising) else None
+
+    def voice_at(self, top: int) -> Voice | None:
+        peak_db, room_db = float(self._syllables[top]), self._room_around(top)
+        if peak_db < FAINTEST_VOICE_DB:
             return None
-        clear_db = max(self.room_db + 9, self._peak_db - VOWEL_DB)
-        vowel_db = min(clear_db, self._peak_db - VOWEL_IN_NOISE_DB)
-        return self._voice(self.room_db, vowel_db, SYLLABLE_GAP)
+        clear_db = max(room_db + 9, peak_db - VOWEL_DB)
+        return self._voice(top, room_db, min(clear_db, peak_db - VOWEL_IN_NOISE_DB), SYLLABLE_GAP)
 
     def long_answer(self) -> Voice | None:
         """Many words as one voice, if the room was quiet until the tap or is silent between."""
-        room_db = _room_db(self._levels[: self._tap])
-        if (between_db := _ranked(self._levels, len(self._levels) // 3)) < self._peak_db - 35:
+        peak_db, room_db = float(self._syllables[self._top]), _room_db(self._levels[: self._tap])
+        if (between_db := _ranked(self._levels, len(self._levels) // 3)) < peak_db - 35:
             room_db = min(room_db, between_db)
-        if self._peak_db < max(FAINTEST_VOICE_DB, room_db + QUIET_ROOM_DB):
+        if peak_db < max(FAINTEST_VOICE_DB, room_db + QUIET_ROOM_DB):
             return None
-        voice = self._voice(room_db, self._peak_db - VOWEL_IN_SENTENCE_DB, NOISY_PAUSE)
+        voice = self._voice(self._top, room_db, peak_db - VOWEL_IN_SENTENCE_DB, NOISY_PAUSE)
         return voice if voice.other_talk >= HALF_WORD else None
 
-    def _voice(self, room_db: float, vowel_db: float, gap: int) -> Voice:
-        start, top_end, end = self._vowels(vowel_db, gap)
+    def _room_around(self, top: int) -> float:
+        before = self._levels[: max(self._first, top - HALF_WORD - SYLLABLE)]
+        return _room_db(np.concatenate((before, self._levels[top + WORD + SYLLABLE :])))
+
+    def _voice(self, top: int, room_db: float, vowel_db: float, gap: int) -> Voice:
+        peak_db = float(self._syllables[top])
+        start, top_end, end = self._vowels(top, vowel_db, gap)
+        vowels_end = end
         body = self._power[start:end]
         body = body[body > body.max() / 30]
         level_db = float(10 * np.log10(body.sum() / len(body)))
 
         over_at = max(top_end + NOISY_PAUSE, end + SYLLABLE_GAP)
-        weak_db = min(max(room_db + 3, self._peak_db - WEAK_SOUND_DB), vowel_db)
+        weak_db = min(max(room_db + 3, peak_db - WEAK_SOUND_DB), vowel_db)
         weak_start, weak_end, last_sound = self._weak_sounds(weak_db, start, end)
-        if room_db <= self._peak_db - QUIET_ROOM_DB:
+        if room_db <= peak_db - QUIET_ROOM_DB:
             over_at = min(last_sound + QUIET_PAUSE, max(over_at, end + LONGEST_TAIL))
+            break_at = max(end, weak_end) + QUIET_BREAK
         else:
-            start, end = max(self._first, start - MASKED_REACH), end + MASKED_REACH
+            break_at = min(end + NOISY_BREAK, top_end + LONGEST_WORD)
+            start, end = max(self._first, start - MASKED_BEFORE), end + MASKED_AFTER
         start, end = min(start, weak_start), max(end, weak_end)
-        prominence_db = self._prominence_db(room_db, start)
-        return Voice(start, end, over_at, level_db, prominence_db, self._other_talk())
+        elsewhere = self._syllables.copy()
+        elsewhere[max(0, top - HALF_WORD) : top + HALF_WORD] = SILENCE_DB
+        return Voice(
+            start=start,
+            top=top,
+            vowels_end=vowels_end,
+            end=end,
+            break_at=break_at,
+            over_at=over_at,
+            level_db=level_db,
+            prominence_db=self._prominence_db(top, room_db, start),
+            other_talk=int(np.count_nonzero(elsewhere[self._first :] > peak_db - OTHER_TALK_DB)),
+            beheaded=top < self._first + WORD
+            and self._levels[self._first] > max(peak_db - 15, room_db + 5),
+        )
 
-    def _vowels(self, vowel_db: float, gap: int) -> tuple[int, int, int]:
+    def _vowels(self, top: int, vowel_db: float, gap: int) -> tuple[int, int, int]:
         """Where the vowels around the loudest start, where that one ends, and where all end.
 
         The loudest may be "um", so a long pause may follow it. After the others it must be short,
         or a neighbour's talk would hold the recording open.
         """
         steps = (self._first + (self._syllables[self._first :] > vowel_db).nonzero()[0]).tolist()
-        top = steps.index(self._top)
-        start = top_end = end = self._top
-        for step in reversed(steps[:top]):
+        index = steps.index(top)
+        start = top_end = end = top
+        for step in reversed(steps[:index]):
             if start - step > NOISY_PAUSE:
                 break
             start = step
-        for step in steps[top + 1 :]:
-            if step == top_end + 1 and step <= self._top + HALF_WORD:
+        for step in steps[index + 1 :]:
+            if step == top_end + 1 and step <= top + HALF_WORD:
                 top_end = step
             if step > end + gap and step > top_end + NOISY_PAUSE:
                 break
@@ -128,24 +164,17 @@ class Hearing:
             return start, end, end
         return int(pairs[low]), int(pairs[high - 1]) + 2, int(pairs[-1]) + 2
 
-    def _prominence_db(self, room_db: float, start: int) -> float:
+    def _prominence_db(self, top: int, room_db: float, start: int) -> float:
         """An answer is loud for the room, has few rivals, and comes after the tap or just before.
 
         A neighbour's talk goes on at one level, and was often under way when the stream began.
         """
-        over_room_db = min(self._peak_db - room_db, 30)
-        rivals = int(np.count_nonzero(self._syllables > self._peak_db - RIVAL_DB))
-        after_tap_s = min(max((self._top - self._tap) / STEPS_PER_S, -0.5), 0.5)
+        peak_db = float(self._syllables[top])
+        over_room_db = min(peak_db - room_db, 30)
+        rivals = int(np.count_nonzero(self._syllables > peak_db - RIVAL_DB))
+        after_tap_s = min(max((top - self._tap) / STEPS_PER_S, -0.5), 0.5)
         under_way = start <= self._first + 1
-        total = over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
-        # Half a word would be scored as a wrong one, so a whole one is always worth waiting for.
-        beheaded = self._top < self._first + WORD and self._levels[self._first] > self._peak_db - 15
-        return min(total, -10) if beheaded else total
-
-    def _other_talk(self) -> int:
-        talk = self._syllables > self._peak_db - OTHER_TALK_DB
-        talk[max(0, self._top - HALF_WORD) : self._top + HALF_WORD] = False
-        return int(np.count_nonzero(talk[self._first :]))
+        return over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
 
 
 def without_last_word(levels: Levels, first: int, usual_db: float) -> Levels:
