@@ -78,6 +78,18 @@ async def test_a_right_word_needs_one_scoring_and_no_frames_after_its_break(scor
     np.testing.assert_array_equal(local.heard, [recording])
 
 
+async def test_the_time_to_a_verdict_counts_from_before_the_trial_was_scored(scorers):
+    class Noting(Scripted):
+        def score(self, *arguments):
+            self.began_s = time.time()
+            time.sleep(0.05)
+            return super().score(*arguments)
+
+    local = scorers["local"] = Noting("local-1", RIGHT)
+    verdict, _ = await attempt(syllables(1, silence_s=0.4))
+    assert verdict.captured_at_s < local.began_s + 0.05
+
+
 async def test_what_came_before_the_word_gets_no_verdict_and_is_not_kept_alone(scorers):
     local = scorers["local"] = Scripted("local-1", WRONG, IMPERFECT)
     verdict, recording = await attempt(syllables(2, silence_s=1))

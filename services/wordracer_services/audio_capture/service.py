@@ -42,6 +42,7 @@ class _Trials:
         self._bus, self._opened = bus, opened
         self._answering = True
         self.scores: dict[int | None, speech_pb2.Score] = {}
+        self.waited_s = 0.0  # For the latest, which is part of the time to a verdict.
 
     async def score(self, utterance: Utterance) -> Score | None:
         """None from the first time that the scorer fails to answer: a child waits only once."""
@@ -53,11 +54,13 @@ class _Trials:
             dialect=self._opened.attempt.dialect,
             wanted_by_s=time.time() + TRIAL_WAIT_S,
         )
+        reply, asked_s = speech_pb2.Score(), time.monotonic()
         with suppress(BusError):
             reply = await self._bus.request(channels.ASK_SCORE, wanted, TRIAL_WAIT_S)
-            if reply.HasField("score") or reply.reason:
-                self.scores[utterance.trial] = reply
-                return unpack_score(reply)
+        self.waited_s = time.monotonic() - asked_s
+        if reply.HasField("score") or reply.reason:
+            self.scores[utterance.trial] = reply
+            return unpack_score(reply)
         self._answering = False
         return None
 
@@ -77,7 +80,7 @@ async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asynci
             attempt=attempt,
             pcm=_packed(utterance, opened),
             level_db=utterance.level_db,
-            captured_at_s=time.time(),
+            captured_at_s=time.time() - trials.waited_s,
             local_score=trials.scores.get(utterance.trial),
         )
         await bus.publish(channels.UTTERANCE_CAPTURED, captured)
