@@ -33,12 +33,17 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /var/lib/postgresql/data}
             - {name: socket, mountPath: /var/run/postgresql}
-      volumes: [{name: socket, emptyDir: {}}]
-  volumeClaimTemplates:
-    - metadata: {name: data}
-      spec:
-        accessModes: [ReadWriteOnce]
-        resources: {requests: {storage: 10Gi}}
+      volumes:
+        - {name: socket, emptyDir: {}}
+        - {name: data, persistentVolumeClaim: {claimName: postgres}}
+---
+# Not a claim template, whose size could never be changed.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: postgres}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 10Gi}}
 ---
 apiVersion: v1
 kind: Service

@@ -41,18 +41,14 @@ def wait_for_scrapes(stack):
 def game(stack):
     """Ada says three words, with a scrape after the first so that every counter is seen to rise."""
 
-    async def play():
+    async def play(rounds):
         async with playing(stack, stack.room.children[0]) as (tablet, game_id):
-            results = [await tablet.say(await ring(tablet))]
-            scraping = asyncio.create_task(asyncio.to_thread(wait_for_scrapes, stack))
-            while len(results) < 3 or not scraping.done():
-                results.append(await tablet.say(await ring(tablet)))
-            results.append(await tablet.say(await ring(tablet)))
+            results = [await tablet.say(await ring(tablet)) for _ in range(rounds)]
+        wait_for_scrapes(stack)
         return game_id, [result["outcome"] for result in results]
 
-    played = asyncio.run(play())
-    wait_for_scrapes(stack)
-    return played
+    (game_id, first), (_, rest) = asyncio.run(play(1)), asyncio.run(play(2))
+    return game_id, first + rest
 
 
 def test_a_childs_words_are_judged_and_recorded(stack, game):

@@ -25,10 +25,12 @@ patches:
       - {op: replace, path: /spec/template/spec/containers/0/resources/requests/cpu, value: 500m}
   - target: {kind: StatefulSet, name: postgres}
     patch: |
-      - {op: replace, path: /spec/volumeClaimTemplates/0/spec/resources/requests/storage, value: 100Gi}
       - op: replace
         path: /spec/template/spec/containers/0/resources
         value: {requests: {cpu: 2, memory: 4Gi}, limits: {memory: 8Gi}}
+  - target: {kind: PersistentVolumeClaim, name: postgres}
+    patch: |
+      - {op: replace, path: /spec/resources/requests/storage, value: 100Gi}
   - target: {kind: PersistentVolumeClaim, name: backups}
     patch: |
       - {op: replace, path: /spec/resources/requests/storage, value: 500Gi}
