@@ -16,6 +16,7 @@ from wordracer.game.events import Rang
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.students.evidence import Evidence, Sound
 from wordracer_services.contracts import channels
+from wordracer_services.runtime.cache import MemoryCache
 from wordracer_services.store import audit, consents, erasure, games, reach, recordings, wordbooks
 from wordracer_services.store.tables.play import evidence
 from wordracer_services.student_model import service as student_model
@@ -54,15 +55,12 @@ class Room:
         self.site.query(consents.record, None, self.ada, {"audio"}, time.time())
         self.site.query(recordings.keep, game_id, 1, "cat", b"RIFF", time.time())
 
-    async def chances(self, child):
-        """Of saying "cat" well and of having it, by the cache, which must agree with the record."""
-        fresh = Beliefs(type(self.site.cache)(), self.site.database)
-        cached, rebuilt = [
-            [(await each.of(child, "adaptive", ["cat"], kind))[0].mean[0] for kind in (False, True)]
-            for each in (self.beliefs, fresh)
-        ]
-        assert cached == pytest.approx(rebuilt)
-        return cached
+    async def chance(self, child):
+        """Of saying "cat" well, by the cache, which must agree with a model built anew."""
+        cached, _ = await self.beliefs.of(child, "adaptive", ["cat"])
+        rebuilt, _ = await Beliefs(MemoryCache(), self.site.database).of(child, "adaptive", ["cat"])
+        assert cached.mean == pytest.approx(rebuilt.mean)
+        return cached.mean[0]
 
 
 @pytest.fixture
@@ -124,13 +122,13 @@ async def test_sounds_can_be_read_between_two_dates(site, room):
 async def test_a_correction_takes_the_old_verdicts_place_and_the_models_follow(site, room):
     game_id, path = room.play(*FRONTED)
     room.keep_recording(game_id)
-    says, has = await room.chances(room.ada)
+    as_scored = await room.chance(room.ada)
     assert "/recordings/" in await room.teacher.read(f"{path}/rounds/1")
 
     await room.teacher.submit(f"{path}/rounds/1", verdict="missed")
-    assert (await room.chances(room.ada))[1] < has
+    assert await room.chance(room.ada) != as_scored
     shown = await room.teacher.submit(f"{path}/rounds/1", heard=["K", "AE", "T"])
-    assert (await room.chances(room.ada))[0] > says
+    assert await room.chance(room.ada) > as_scored
     assert "Marked by an adult" in shown and "/recordings/" in shown
     first, *others = room.answers(room.ada)
     assert (first.word, first.score, first.by_adult, len(others)) == ("cat", 1, True, 2)
@@ -181,16 +179,16 @@ async def test_a_word_said_to_an_adult_is_marked_and_can_be_taken_back(room):
 
 async def test_a_moved_game_ends_and_takes_its_corrections_but_no_recording(site, room):
     site.query(records.add_evidence, room.ben, [said("dog")])
-    prior, _ = await room.chances(room.ada), await room.chances(room.ben)
+    prior, _ = await room.chance(room.ada), await room.chance(room.ben)
     game_id, path = room.play(*FRONTED)
     room.keep_recording(game_id)
     await room.teacher.submit(f"{path}/rounds/1", heard=["K", "AE", "T"])
-    played, _ = room.answers(room.ada), await room.chances(room.ada)
+    played, _ = room.answers(room.ada), await room.chance(room.ada)
 
     assert "Marked by an adult" in await room.teacher.submit(f"{path}/move", child=room.ben)
     assert site.query(games.apply, game_id, Rang(4), time.time()).game.phase == "finished"
     assert (room.rows(room.ada), room.answers(room.ben)[1:]) == ([], played)
-    assert await room.chances(room.ada) == prior != await room.chances(room.ben)
+    assert await room.chance(room.ada) == prior != await room.chance(room.ben)
     assert site.query(recordings.of_game, game_id, time.time()) == {}
     assert "moved" in room.actions(room.ada) and "moved" in room.actions(room.ben)
     site.query(erasure.erase, None, room.ada)
@@ -210,13 +208,13 @@ async def test_a_game_moves_only_to_a_child_whom_the_adult_reaches(site, room):
 
 
 async def test_a_discarded_game_counts_for_nothing_and_takes_nothing_more(site, room):
-    prior = await room.chances(room.ada)
+    prior = await room.chance(room.ada)
     game_id, path = room.play(*FRONTED)
-    assert await room.chances(room.ada) != prior
+    assert await room.chance(room.ada) != prior
     await room.teacher.submit(f"{path}/discard")
     assert site.query(games.apply, game_id, Rang(4), time.time()) is None
     assert (room.answers(room.ada), room.actions(room.ada)) == ([], ["discarded"])
-    assert await room.chances(room.ada) == prior
+    assert await room.chance(room.ada) == prior
     assert "has not played yet" in await room.text(f"/children/{room.ada}/report")
     assert "Nobody has played yet" in await room.text(f"/classes/{room.room.id}/next?wait")
 

@@ -11,7 +11,6 @@ from wordracer.reports import groups, growth
 from wordracer.reports.answers import Tally
 from wordracer.reports.practice import sound_needs, sounds_mastered, word_needs
 from wordracer.reports.sounds import inventories
-from wordracer.reports.vocabulary import Vocabulary
 from wordracer.reports.words import infer, observe
 from wordracer.students.evidence import Evidence, Sound
 from wordracer.students.model import Belief
@@ -27,10 +26,9 @@ def read(*observed):
     return [answers.as_answer([row[column.name] for column in answers.FIELDS]) for row in rows]
 
 
-def belief(**chances):
-    """Sure of these words, and that every other is known."""
-    mean = np.array([chances.get(word, 0.95) for word in curriculum()])
-    return Belief(tuple(curriculum()), mean, np.full(len(mean), 0.01))
+def chances(**given):
+    """Every other word is known."""
+    return np.array([given.get(word, 0.95) for word in curriculum()])
 
 
 def test_consonants_are_counted_by_position_and_vowels_are_left_out():
@@ -90,21 +88,24 @@ def test_an_adults_marks_are_never_pooled_and_decide_once_there_are_enough():
 
 
 def test_a_sound_that_a_child_cannot_say_is_no_gap_in_their_vocabulary():
-    model = Vocabulary(load_model())
+    model = load_model()
 
-    def chance(*observed):
-        return model.believe(model.update(model.start(60), observed), ["rooster"]).mean[0]
+    def standing(*observed):
+        state = model.update(model.start(48), observed)
+        return infer(model.believe(state, ["rooster"]), observe(read(*observed)))[
+            "rooster"
+        ].standing
 
-    unclear = said("rooster", "W UW S T ER", at_s=1)
-    assert chance(unclear) == chance(said("rooster", at_s=1)) > chance()
-    assert chance(said("rooster", just_heard=True)) == chance()
-    assert chance(Evidence("rooster", score=0, other_word=True)) < chance()
+    unclear, missed = said("rooster", "W UW S T ER"), Evidence("rooster", score=0, other_word=True)
+    assert standing(unclear, unclear) == "known"
+    assert standing(unclear, missed, missed) == "unknown"
 
 
 def test_words_to_teach_begin_with_those_seen_to_be_missing_and_within_reach():
     missed = (Evidence(word, score=0, other_word=True) for word in ("llama", "goat"))
     seen = observe(read(*missed, said("camel")))
-    inferred = infer(belief(llama=0.1, goat=0.4, beaver=0.7, camel=0.5))
+    mean = chances(llama=0.1, goat=0.4, beaver=0.7, camel=0.5)
+    inferred = infer(Belief(tuple(curriculum()), mean, mean / 100), seen)
     assert word_needs(seen, inferred, 5) == [
         ("goat", "Missed when asked"),
         ("beaver", "Not asked; likely in reach"),
@@ -114,14 +115,14 @@ def test_words_to_teach_begin_with_those_seen_to_be_missing_and_within_reach():
 
 
 def test_children_who_nearly_know_the_same_words_of_a_theme_form_a_group():
-    farm, wild = belief(goat=0.5, llama=0.5, goose=0.5), belief(bat=0.5, deer=0.5, camel=0.5)
-    found = groups.word_groups({"a": farm, "b": wild, "c": farm, "d": wild, "e": belief()})
+    farm, wild = chances(goat=0.5, llama=0.5, goose=0.5), chances(bat=0.5, deer=0.5, camel=0.5)
+    found = groups.word_groups({"a": farm, "b": wild, "c": farm, "d": wild, "e": chances()})
     assert {group.theme: group.children for group in found} == {
         "farm and pets": ["a", "c"],
         "wild animals": ["b", "d"],
     }
     assert all(len(group.words) == 3 for group in found)
-    assert groups.class_words([belief(goat=0.1, bat=0.5), belief(goat=0.1)], 5) == [
+    assert groups.class_words({"a": chances(goat=0.1, bat=0.5), "b": chances(goat=0.1)}, 5) == [
         ("goat", 2),
         ("bat", 1),
     ]

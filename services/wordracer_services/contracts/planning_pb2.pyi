@@ -90,27 +90,23 @@ class RoundPlanned(_message.Message):
     def __init__(self, game_id: _Optional[str] = ..., round: _Optional[int] = ..., word: _Optional[str] = ..., robot_rings: _Optional[bool] = ..., reason: _Optional[str] = ..., runners_up: _Optional[_Iterable[str]] = ..., evidence_count: _Optional[int] = ..., enough: _Optional[bool] = ...) -> None: ...
 
 class BeliefWanted(_message.Message):
-    __slots__ = ("child_id", "model", "words", "vocabulary")
+    __slots__ = ("child_id", "model", "words")
     CHILD_ID_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
-    VOCABULARY_FIELD_NUMBER: _ClassVar[int]
     child_id: str
     model: str
     words: _containers.RepeatedScalarFieldContainer[str]
-    vocabulary: bool
-    def __init__(self, child_id: _Optional[str] = ..., model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., vocabulary: _Optional[bool] = ...) -> None: ...
+    def __init__(self, child_id: _Optional[str] = ..., model: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CachedModel(_message.Message):
-    __slots__ = ("fingerprint", "revision", "evidence_count", "state", "vocabulary")
+    __slots__ = ("fingerprint", "revision", "evidence_count", "state")
     FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_COUNT_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
-    VOCABULARY_FIELD_NUMBER: _ClassVar[int]
     fingerprint: str
     revision: int
     evidence_count: int
     state: bytes
-    vocabulary: CachedModel
-    def __init__(self, fingerprint: _Optional[str] = ..., revision: _Optional[int] = ..., evidence_count: _Optional[int] = ..., state: _Optional[bytes] = ..., vocabulary: _Optional[_Union[CachedModel, _Mapping]] = ...) -> None: ...
+    def __init__(self, fingerprint: _Optional[str] = ..., revision: _Optional[int] = ..., evidence_count: _Optional[int] = ..., state: _Optional[bytes] = ...) -> None: ...

@@ -7,7 +7,6 @@ from typing import Any
 import sqlalchemy as sa
 from prometheus_client import Counter
 
-from wordracer.reports.vocabulary import Vocabulary
 from wordracer.students.model import Belief, StudentModel
 from wordracer.students.registry import load_model, options_of
 from wordracer_services.contracts.planning_pb2 import CachedModel
@@ -24,22 +23,14 @@ class Beliefs:
         self._database = database
         self._models: dict[str, tuple[str | None, StudentModel[Any]]] = {}
 
-    async def of(
-        self, child_id: str, model_name: str, words: Sequence[str], vocabulary: bool = False
-    ) -> tuple[Belief, int]:
+    async def of(self, child_id: str, model_name: str, words: Sequence[str]) -> tuple[Belief, int]:
         """The belief, and how much evidence is behind it. A guest, with no id, has the prior."""
         key = model_key(child_id)
         stored = await self._cache.get(key) if child_id else None
-        both = CachedModel.FromString(stored or b"")  # One key, so that an erasure takes both.
-        cached = both.vocabulary if vocabulary else both
-        belief, folded = await self._database.read(
-            self._fold, child_id, model_name, words, vocabulary, cached
-        )
+        cached = CachedModel.FromString(stored or b"")
+        belief, folded = await self._database.read(self._fold, child_id, model_name, words, cached)
         if folded and folded is not cached:
-            if not vocabulary:
-                folded.vocabulary.CopyFrom(both.vocabulary)
-            cached.CopyFrom(folded)
-            await self._cache.set(key, both.SerializeToString())
+            await self._cache.set(key, folded.SerializeToString())
             if not await self._database.read(children.get, child_id):  # Erased meanwhile.
                 await self._cache.delete(key)
         return belief, folded.evidence_count if folded else 0
@@ -50,12 +41,9 @@ class Beliefs:
         child_id: str,
         model_name: str,
         words: Sequence[str],
-        vocabulary: bool,
         cached: CachedModel,
     ) -> tuple[Belief, CachedModel | None]:
         model = self._model(connection, model_name)
-        if vocabulary:
-            model = Vocabulary(model)
         child = children.get(connection, child_id)
         if not child:
             return model.believe(model.start(), words), None

@@ -44,9 +44,8 @@ async def run(bus: Bus, cache: Cache, database: Database) -> AsyncIterator[None]
         return await asyncio.shield(in_turn(wanted))
 
     async def in_turn(wanted: planning_pb2.BeliefWanted) -> planning_pb2.Belief:
-        words = tuple(wanted.words)
         async with one_report_at_a_time:
-            belief, _ = await beliefs.of(wanted.child_id, wanted.model, words, wanted.vocabulary)
+            belief, _ = await beliefs.of(wanted.child_id, wanted.model, tuple(wanted.words))
         return pack_belief(belief)
 
     await beliefs.of("", DEFAULT_MODEL, tuple(curriculum()))  # Loads the prior before any game.

@@ -70,11 +70,11 @@ class Tally:
 
 
 def _possible_patterns(phones: Sequence[str]) -> set[str]:
+    early = [each for index, each in enumerate(phones) if position(phones, index) != "final"]
     possible = {
         pattern
-        for index, phoneme in enumerate(phones)
         for pattern, sounds in SUBSTITUTES.items()
-        if phoneme in sounds and not (pattern == "gliding" and position(phones, index) == "final")
+        if sounds.keys() & (early if pattern == "gliding" else phones)
     }
     if any(len(cluster(phones, index)) > 1 for index in range(len(phones))):
         possible.add("cluster_reduction")

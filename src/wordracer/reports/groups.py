@@ -12,7 +12,7 @@ from wordracer.reports.practice import EASIEST_FIRST, SoundNeed, practice_words
 from wordracer.reports.sounds import CONSONANTS, Consonant
 from wordracer.reports.words import KNOWN, NEARLY
 from wordracer.selection.ranking import best, teaching_worth
-from wordracer.students.model import Belief
+from wordracer.students.model import Floats
 
 GROUP_SIZE = 6
 GROUP_WORDS = 5
@@ -55,28 +55,29 @@ def sound_groups(needs: Mapping[str, Sequence[SoundNeed]]) -> list[SoundGroup]:
     return sorted(groups, key=lambda group: -sum(n.due is not False for n in group.needs.values()))
 
 
-def class_words(beliefs: Sequence[Belief], count: int) -> list[ClassWord]:
-    """The words that the most children are ready to learn. All beliefs are of the same words."""
-    if not beliefs:
+def class_words(naming: Mapping[str, Floats], count: int) -> list[ClassWord]:
+    """The words that the most children are ready to learn.
+
+    `naming` holds each child's chances of naming the curriculum's words.
+    """
+    if not naming:
         return []
-    chances = np.array([belief.mean for belief in beliefs])
+    words, chances = list(curriculum()), np.array(list(naming.values()))
     worth = (teaching_worth(chances) * (chances < KNOWN)).sum(axis=0)
     new_to = (1 - chances).sum(axis=0)
     chosen = (index for index in best(worth, count) if worth[index])
-    return [ClassWord(beliefs[0].words[index], max(round(new_to[index]), 1)) for index in chosen]
+    return [ClassWord(words[index], max(round(new_to[index]), 1)) for index in chosen]
 
 
-def word_groups(beliefs: Mapping[str, Belief]) -> list[WordGroup]:
+def word_groups(naming: Mapping[str, Floats]) -> list[WordGroup]:
     """Small groups, each nearly knowing the same words of a theme. No child is in two."""
-    if not beliefs:
+    if not naming:
         return []
-    children, words = list(beliefs), next(iter(beliefs.values())).words
-    chances = np.array([belief.mean for belief in beliefs.values()])
+    children, words, chances = list(naming), list(curriculum()), np.array(list(naming.values()))
     ready = (chances >= NEARLY) & (chances < KNOWN)
-    entries = curriculum()
     themes: defaultdict[str, list[int]] = defaultdict(list)
-    for index, word in enumerate(words):
-        themes[entries[word].theme].append(index)
+    for index, entry in enumerate(curriculum().values()):
+        themes[entry.theme].append(index)
 
     groups: list[WordGroup] = []
     while themes:

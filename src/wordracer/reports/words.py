@@ -9,7 +9,7 @@ import numpy as np
 
 from wordracer.reports.answers import Answer, Tally
 from wordracer.selection.ranking import extra
-from wordracer.students.model import Belief
+from wordracer.students.model import Belief, Floats
 
 Standing = Literal["known", "nearly", "unknown"]
 Sureness = Literal["sure", "fairly sure", "unsure"]
@@ -73,10 +73,25 @@ def observe(answers: Iterable[Answer]) -> dict[str, Observed]:
     return dict(words)
 
 
-def infer(belief: Belief) -> dict[str, Inferred]:
-    """From the belief of a `Vocabulary`."""
-    understanding = np.maximum(extra(belief, "understand"), belief.mean)
-    figures = np.array([belief.mean, understanding, np.sqrt(belief.variance)]).T.tolist()
+def naming(belief: Belief, observed: Mapping[str, Observed]) -> tuple[Floats, Floats]:
+    """The chance of naming each picture, however clearly, and the variance of that chance.
+
+    A model predicts saying a word well, so a sound that the child cannot say yet is taken out.
+    "Wabbit" then shows only in understanding, which stands in where the last try was the word.
+    """
+    clarity = extra(belief, "clarity", np.ones(len(belief.words)))
+    chance, variance = np.clip(belief.mean / clarity, 0, 1), belief.variance / clarity**2
+    named = [word in observed and observed[word].latest_right is True for word in belief.words]
+    raised = np.array(named) & (extra(belief, "understand") > chance)
+    chance = np.where(raised, extra(belief, "understand"), chance)
+    variance = np.where(raised, extra(belief, "understand_variance"), variance)
+    return chance, np.minimum(variance, chance * (1 - chance))
+
+
+def infer(belief: Belief, observed: Mapping[str, Observed]) -> dict[str, Inferred]:
+    chances, variances = naming(belief, observed)
+    understanding = np.maximum(extra(belief, "understand"), chances)
+    figures = np.array([chances, understanding, np.sqrt(variances)]).T.tolist()
     return {
         word: Inferred(_standing(chance), chance, understood, _sureness(sd))
         for word, (chance, understood, sd) in zip(belief.words, figures, strict=True)

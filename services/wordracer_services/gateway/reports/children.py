@@ -115,7 +115,7 @@ async def _infer(
     words = list(dict.fromkeys([*curriculum(), *asked]))
     answered = any(seen.asked for seen in observed.values())
     inference = await ask_model(request, [child] if answered else [], words)
-    return inference, infer(inference.beliefs[child.id]) if inference.beliefs else {}
+    return inference, infer(inference.beliefs[child.id], observed) if inference.beliefs else {}
 
 
 def _about_child(request: web.Request) -> dict[str, Any]:

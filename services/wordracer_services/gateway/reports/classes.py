@@ -11,7 +11,7 @@ from wordracer.lexicon.curriculum import curriculum
 from wordracer.reports import groups
 from wordracer.reports.practice import sound_needs
 from wordracer.reports.sounds import RECENT_WORDS, Inventory, inventories
-from wordracer.reports.words import Observed, infer, observe
+from wordracer.reports.words import Observed, infer, naming, observe
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import class_of
 from wordracer_services.gateway.pages import page
@@ -35,17 +35,25 @@ class Columns(BaseModel):
 @allow(Who.TEACHERS)
 async def teach_next(request: web.Request) -> web.Response:
     played, unheard = await _roll(request)
-    judged, now_s = await _recent_sounds(request, played), time.time()
-    needs = {each.id: sound_needs(judged[each.id], each.age_months(now_s)) for each in played}
+    now_s, needs, observed = time.time(), {}, {}
+
+    def count(connection: sa.Connection) -> None:
+        for child in played:
+            spoken = answers.latest_spoken(connection, child.id)
+            needs[child.id] = sound_needs(inventories(spoken), child.age_months(now_s))
+            observed[child.id] = observe(spoken)
+
+    await read(request, count)
     inference = await ask_model(request, played, list(curriculum()))
+    chances = {key: naming(belief, observed[key])[0] for key, belief in inference.beliefs.items()}
     return page(
         request,
         "reports/class_next.html",
         children={each.id: each for each in played},
         unheard=unheard,
         inference=inference,
-        class_words=groups.class_words(list(inference.beliefs.values()), CLASS_WORDS),
-        word_groups=groups.word_groups(inference.beliefs),
+        class_words=groups.class_words(chances, CLASS_WORDS),
+        word_groups=groups.word_groups(chances),
         sound_groups=groups.sound_groups(needs),
         recent_words=RECENT_WORDS,
     )
@@ -55,7 +63,11 @@ async def teach_next(request: web.Request) -> web.Response:
 @allow(Who.TEACHERS)
 async def class_sounds(request: web.Request) -> web.Response:
     played, unheard = await _roll(request)
-    judged, now_s = await _recent_sounds(request, played), time.time()
+
+    def count(connection: sa.Connection) -> dict[str, list[Inventory]]:
+        return {each.id: inventories(answers.latest_spoken(connection, each.id)) for each in played}
+
+    judged, now_s = await read(request, count), time.time()
     rows: dict[bool, list[tuple[Child, int | None, Inventory]]] = {False: [], True: []}
     for child in played:
         for each in judged[child.id]:
@@ -99,7 +111,7 @@ async def class_words(request: web.Request) -> web.Response:
         words=words,
         observed=seen,
         inference=inference,
-        inferred={child_id: infer(belief) for child_id, belief in inference.beliefs.items()},
+        inferred={key: infer(belief, seen[key]) for key, belief in inference.beliefs.items()},
     )
 
 
@@ -109,10 +121,3 @@ async def _roll(request: web.Request) -> tuple[list[Child], list[Child]]:
     roll = await database.read(children.of_class, class_id)
     answered = await database.read(answers.who_answered, class_id)
     return [c for c in roll if c.id in answered], [c for c in roll if c.id not in answered]
-
-
-async def _recent_sounds(request: web.Request, roll: list[Child]) -> dict[str, list[Inventory]]:
-    def count(connection: sa.Connection) -> dict[str, list[Inventory]]:
-        return {each.id: inventories(answers.latest_spoken(connection, each.id)) for each in roll}
-
-    return await read(request, count)

@@ -47,7 +47,7 @@ async def ask_model(
     until_s = time.monotonic() + (LONG_WAIT_S if waits else BRIEF_WAIT_S)
     beliefs = {}
     for child in children:
-        wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words, vocabulary=True)
+        wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words)
         left_s = max(until_s - time.monotonic(), 0.001)
         try:
             reply = await request.app[BUS].request(channels.ASK_BELIEF, wanted, left_s)
