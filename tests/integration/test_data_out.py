@@ -12,7 +12,17 @@ from tests.support.commands import address, wordracer
 from wordracer.errors import WordRacerError
 from wordracer.students.answer_tables import read_answers
 from wordracer.students.evidence import Evidence, Sound
-from wordracer_services.store import children, consents, erasure, exports, passes, schema
+from wordracer_services.store import (
+    accounts,
+    children,
+    consents,
+    erasure,
+    exports,
+    passes,
+    reach,
+    schema,
+    staff,
+)
 from wordracer_services.store.database import Database
 from wordracer_services.student_model.beliefs import Beliefs
 
@@ -127,6 +137,48 @@ async def test_a_restore_asks_first_and_brings_back_nothing_that_was_taken_away(
     wordracer("restore", *tmp_path.glob("before-restore*"), "--data-dir", tmp_path / "undone")
     with Database(f"sqlite:///{tmp_path}/undone/wordracer.db") as undone:
         assert await undone.read(records.evidence_of, kept) == OBSERVED * 2
+
+
+def test_a_restore_gives_nobody_back_a_role_or_a_class(site, room, tmp_path):
+    where, file = ("--database", address(site.database)), tmp_path / "monday.backup"
+    demoted = site.query(records.add_staff, "administrator")
+    site.query(reach.give_child, room.teacher_id, room.children[0])
+    wordracer("backup", file, *where)
+    site.query(accounts.set_role, demoted, "rater")
+    site.query(reach.take_class, room.teacher_id, room.id)
+    site.query(reach.take_child, room.teacher_id, room.children[0])
+
+    wordracer("restore", file, "--replace", *where)
+    assert site.query(staff.get, demoted).role == "rater"
+    teacher = site.query(staff.get, room.teacher_id)
+    assert site.query(reach.child, teacher, room.children[0]) is None
+
+
+async def test_a_restore_over_a_new_computers_first_account_loses_nothing(site, room, tmp_path):
+    file = tmp_path / "monday.backup"
+    site.query(consents.record, None, room.children[0], ["research"], 0)
+    site.query(accounts.set_password, room.teacher_id, "hashed")
+    username = site.query(staff.get, room.teacher_id).username
+    wordracer("backup", file, "--database", address(site.database))
+
+    with Database(f"sqlite:///{tmp_path}/new/wordracer.db") as new:
+        schema.migrate(new.engine)
+        await new.write(records.add_staff, "administrator")
+        wordracer("restore", file, "--replace", "--data-dir", tmp_path / "new")
+        assert await new.read(consents.of_child, room.children[0]) == {"research"}
+        assert await new.read(accounts.password_of, username) == (room.teacher_id, "hashed")
+
+
+def test_undoing_a_restore_brings_back_the_consents_that_it_dropped(site, room, tmp_path):
+    where, file = ("--database", address(site.database)), tmp_path / "monday.backup"
+    wordracer("backup", file, *where)
+    site.query(consents.record, None, room.children[0], ["research"], 0)
+    wordracer("restore", file, "--replace", *where)
+    assert site.query(consents.of_child, room.children[0]) == set()
+
+    (kept,) = tmp_path.glob("before-restore*")
+    wordracer("restore", kept.rename(tmp_path / "tuesday.backup"), "--replace", *where)
+    assert site.query(consents.of_child, room.children[0]) == {"research"}
 
 
 @pytest.mark.parametrize("share_kept", [0, 0.5])

@@ -12,6 +12,7 @@ from wordracer_services.store.tables.people import children
 from wordracer_services.store.tables.privacy import audit
 
 ERASED = "erased"
+WITHDREW = "withdrew consent"
 BACKED_UP = "made a backup"
 
 

@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
 from wordracer.errors import WordRacerError
-from wordracer_services.store import audit, schema
+from wordracer_services.store import audit, consents, schema
 from wordracer_services.store.database import create_engine
 from wordracer_services.store.tables import access, metadata, people, play, privacy, robots
 
@@ -47,9 +48,11 @@ def restore(live: sa.Engine, file: Path) -> int:
             if live.dialect.name == "postgresql":
                 names = ", ".join(table.name for table in metadata.sorted_tables)
                 target.execute(sa.text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
-            erased = _erase_again(target, backup)
-            if holds_data(target):
-                _keep_withdrawals(target, backup)
+            later = _join_logs(target, backup)
+            erased = _erase_again(backup)
+            _withdraw_again(target, backup, later)
+            if _same_school(target, backup):
+                _keep_ways_in_shut(target, backup)
             # No cached model may be taken for one of the restored record.
             highest = target.scalar(sa.select(sa.func.max(people.children.c.revision))) or 0
             revision = people.children.c.revision + highest + 1
@@ -99,12 +102,16 @@ def _copy(source: sa.Connection, target: sa.Connection) -> None:
             target.execute(table.insert(), [row._asdict() for row in batch])
 
 
-def _erase_again(live: sa.Connection, backup: sa.Connection) -> int:
-    """The live log joins the backup's, and every erasure in it is applied."""
+def _join_logs(live: sa.Connection, backup: sa.Connection) -> list[dict[str, Any]]:
+    """Gives the entries that the backup lacked."""
     known = set(backup.scalars(sa.select(privacy.audit.c.id)))
     logged = live.execute(sa.select(privacy.audit))
     if later := [row._asdict() for row in logged if row.id not in known]:
         backup.execute(privacy.audit.insert(), later)
+    return later
+
+
+def _erase_again(backup: sa.Connection) -> int:
     marks = set(backup.scalars(sa.select(privacy.audit.c.child).filter_by(action=audit.ERASED)))
     everyone = backup.scalars(sa.select(people.children.c.id)).all()
     erased = [child_id for child_id in everyone if audit.mark(child_id) in marks]
@@ -113,17 +120,41 @@ def _erase_again(live: sa.Connection, backup: sa.Connection) -> int:
     return len(erased)
 
 
-def _keep_withdrawals(live: sa.Connection, backup: sa.Connection) -> None:
-    """A consent or a way in that has been taken away since the backup does not come back."""
-    for table in (privacy.consents, access.passes, access.tablets):
-        keys = sa.select(*table.primary_key)
-        for gone in set(backup.execute(keys)) - set(live.execute(keys)):
-            backup.execute(table.delete().filter_by(**gone._mapping))
+def _withdraw_again(
+    live: sa.Connection, backup: sa.Connection, later: list[dict[str, Any]]
+) -> None:
+    """Only the log tells a withdrawn consent from one that the live database never had."""
+    withdrawn = {(row["child"], row["detail"]) for row in later if row["action"] == audit.WITHDREW}
+    for key in _only_in_backup(live, backup, privacy.consents):
+        if (audit.mark(key["child_id"]), consents.PURPOSES[key["purpose"]]) in withdrawn:
+            backup.execute(privacy.consents.delete().filter_by(**key))
+
+
+def _same_school(live: sa.Connection, backup: sa.Connection) -> bool:
+    """A new computer's database has revoked nothing, even once it has an administrator."""
+    ids = sa.union(sa.select(access.staff.c.id), sa.select(people.classes.c.id))
+    return not set(live.scalars(ids)).isdisjoint(backup.scalars(ids).all())
+
+
+def _keep_ways_in_shut(live: sa.Connection, backup: sa.Connection) -> None:
+    """No access that has been taken away since the backup comes back."""
+    for table in (access.passes, access.tablets, access.teaching, access.caseloads):
+        for key in _only_in_backup(live, backup, table):
+            backup.execute(table.delete().filter_by(**key))
+    for staff_id, role in live.execute(sa.select(access.staff.c.id, access.staff.c.role)):
+        backup.execute(access.staff.update().filter_by(id=staff_id).values(role=role))
     for secret in (access.staff.c.password_hash, robots.robots.c.token_digest):
         table = secret.table
         backup.execute(table.update().values({secret: None}))
         for row_id, value in live.execute(sa.select(table.c.id, secret)):
             backup.execute(table.update().filter_by(id=row_id).values({secret: value}))
+
+
+def _only_in_backup(
+    live: sa.Connection, backup: sa.Connection, table: sa.Table
+) -> list[dict[str, Any]]:
+    keys = sa.select(*table.primary_key)
+    return [row._asdict() for row in set(backup.execute(keys)) - set(live.execute(keys))]
 
 
 def last_played_s(connection: sa.Connection) -> float | None:

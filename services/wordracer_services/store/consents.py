@@ -65,5 +65,5 @@ def record(
             audit.note(connection, member, "recorded consent", child_id, name)
         elif purpose in before and purpose not in purposes:
             connection.execute(consents.delete().filter_by(**key))
-            audit.note(connection, member, "withdrew consent", child_id, name)
+            audit.note(connection, member, audit.WITHDREW, child_id, name)
     return before.difference(purposes)
