@@ -195,3 +195,9 @@ def test_a_damaged_backup_is_refused(tmp_path, share_kept):
 def test_a_backup_of_a_mistyped_folder_is_an_error_and_not_an_empty_file(tmp_path):
     with pytest.raises(WordRacerError, match="no database"):
         wordracer("backup", tmp_path, "--data-dir", tmp_path / "typo")
+
+
+def test_fitting_from_games_before_anyone_has_played_says_so(tmp_path):
+    wordracer("migrate", "--data-dir", tmp_path)
+    with pytest.raises(WordRacerError, match="No child has answered"):
+        wordracer("fit", "--from-games", "--data-dir", tmp_path, "--out", tmp_path / "prior")

@@ -52,11 +52,14 @@ def _export_games(data_dir: Path, database: str | None, table: Path) -> bytes | 
 
     from wordracer_services.cli.data import opened
     from wordracer_services.store import exports, priors
+    from wordracer_services.store.tables.play import evidence
 
     with opened(data_dir, database) as record, table.open("wb") as file:
         chunks = exports.evidence_csv(record.engine, sa.true(), "pseudonyms")
         file.writelines(chunk.encode() for chunk in chunks)
         with record.engine.connect() as connection:
+            if not connection.scalar(sa.select(sa.exists().where(evidence.c.current))):
+                raise WordRacerError("No child has answered a word yet. Fit once they have played.")
             prior_id = priors.latest_id(connection)
             return priors.body(connection, prior_id) if prior_id else None
 
