@@ -113,6 +113,17 @@ async def test_erasing_a_child_leaves_no_trace_and_late_work_brings_none_back(si
     assert "An erased child" in await site.visitor(room.administrator_cookies).read("/school")
 
 
+async def test_the_words_of_an_erased_childs_games_go_unless_another_played_them(site):
+    room = classroom(site, "Rosalind", "Ben")
+    child, classmate = room.children
+    site.query(games.open_game, child, Rules(), deck_of(["rosalind"]), 0)
+    site.query(keep, child)
+    shared, _ = site.query(keep, classmate)
+    await site.visitor(room.teacher_cookies).submit(f"/children/{child}/erase", name="Rosalind")
+    assert b"rosalind" not in stored_bytes(site)
+    assert site.query(games.load, shared).deck_id.encode() in stored_bytes(site)
+
+
 async def test_a_childs_whole_record_holds_their_rows_and_recordings_and_nobody_elses(site):
     room = classroom(site, "Ada", "Ben")
     for child, word in zip(room.children, ("apple", "banana"), strict=True):

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from wordracer.game.deck import Card, Deck
 from wordracer_services.store.tables.base import insert_if_new
-from wordracer_services.store.tables.play import decks
+from wordracer_services.store.tables.play import decks, games
 
 REMEMBERED_CARDS = 50_000
 
@@ -43,6 +43,10 @@ def load(connection: sa.Connection, deck_id: str) -> Deck:
 
 def delete(connection: sa.Connection, deck_id: str) -> None:
     connection.execute(decks.delete().where(decks.c.id == deck_id))
+
+
+def delete_unused(connection: sa.Connection) -> None:
+    connection.execute(decks.delete().where(~sa.exists().where(games.c.deck_id == decks.c.id)))
 
 
 def _dump(deck: Deck) -> bytes:

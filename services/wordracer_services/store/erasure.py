@@ -5,7 +5,7 @@ import time
 
 import sqlalchemy as sa
 
-from wordracer_services.store import audit
+from wordracer_services.store import audit, decks
 from wordracer_services.store.database import Database
 from wordracer_services.store.staff import Member
 from wordracer_services.store.tables.people import children
@@ -19,6 +19,7 @@ def erase(connection: sa.Connection, member: Member | None, child_id: str) -> No
     connection.execute(games.delete().filter_by(child_id=child_id))  # Locked first, as in a step.
     if connection.execute(children.delete().filter_by(id=child_id)).rowcount:
         audit.note(connection, member, audit.ERASED, child_id)
+    decks.delete_unused(connection)  # Words chosen for one child may hold their name.
 
 
 async def scrub(database: Database, *, rebuild: bool = False) -> None:
