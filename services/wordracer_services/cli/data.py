@@ -102,6 +102,8 @@ def restore(
 def opened(
     data_dir: Path, database: str | None, *, may_be_new: bool = False
 ) -> Iterator["store.Database"]:
+    from sqlalchemy.exc import DBAPIError
+
     from wordracer_services.store import database as store
     from wordracer_services.store import schema
 
@@ -111,7 +113,13 @@ def opened(
         raise WordRacerError(f"There is no database at {file}. Check --data-dir or --database.")
     with store.Database(settings.database_url) as record:
         schema.migrate(record.engine)
-        yield record
+        try:
+            yield record
+        except DBAPIError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise WordRacerError(
+                f"The database failed: {cause}. Check it with `wordracer doctor`, and try again."
+            ) from error
 
 
 def _dated(stem: str) -> str:

@@ -13,6 +13,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import api
 
+from wordracer.errors import WordRacerError
 from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
 from wordracer_services.runtime import bus, metrics
 from wordracer_services.runtime.bus import BusError, Handler
@@ -67,19 +68,23 @@ async def connect(url: str, *, gateway: bool = True) -> AsyncIterator["NatsBus"]
     """
 
     async def report(error: Exception) -> None:
-        log.warning("NATS: %r", error)
+        advice = "" if client.is_connected else ". Trying again; if this lasts, check --nats."
+        log.warning("NATS: %r%s", error, advice)
 
     client, options = Client(), client_options(url)
     replicas = min(len(options["servers"]), MOST_REPLICAS)
     streams = [stream.evolve(num_replicas=replicas) for stream in STREAMS.values()]
-    await client.connect(
-        **options,
-        error_cb=report,
-        max_reconnect_attempts=-1,
-        reconnect_time_wait=1,
-        ping_interval=2,  # The default takes minutes to find a dead link.
-        max_outstanding_pings=3,
-    )
+    try:
+        await client.connect(
+            **options,
+            error_cb=report,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=1,
+            ping_interval=2,  # The default takes minutes to find a dead link.
+            max_outstanding_pings=3,
+        )
+    except nats.errors.Error as error:
+        raise WordRacerError(f"--nats cannot be used ({error}). Give nats://HOST:PORT.") from None
     try:
         yield NatsBus(client, streams if gateway or "user" not in options else [])
     finally:

@@ -11,6 +11,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from wordracer.errors import WordRacerError
 from wordracer_services.runtime.cache import LIFETIME_S
 
 TIMEOUT_S = 0.25
@@ -21,12 +22,16 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def connect(url: str) -> AsyncIterator["RedisCache"]:
-    async with Redis.from_url(
-        url,
-        socket_timeout=TIMEOUT_S,
-        socket_connect_timeout=TIMEOUT_S,
-        retry=Retry(NoBackoff(), 1),  # Once, for a pooled connection that a restart closed.
-    ) as client:
+    try:
+        client = Redis.from_url(
+            url,
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+            retry=Retry(NoBackoff(), 1),  # Once, for a pooled connection that a restart closed.
+        )
+    except ValueError:
+        raise WordRacerError("--redis is not understood. Give redis://HOST:PORT.") from None
+    async with client:
         yield RedisCache(client)
 
 

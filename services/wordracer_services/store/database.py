@@ -34,6 +34,8 @@ def create_engine(url: str) -> sa.Engine:
         address = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):
         address = sa.URL.create("unknown")
+    if url.startswith("sqlite:///"):  # A folder's name may hold "?" or "%".
+        address = sa.URL.create("sqlite", database=url.removeprefix("sqlite:///"))
     if address.get_backend_name() in ("postgres", "postgresql"):
         return sa.create_engine(
             address.set(drivername="postgresql+psycopg"),
@@ -47,8 +49,13 @@ def create_engine(url: str) -> sa.Engine:
             "Give postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
         )
     file = Path(address.database)
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(mode=0o600)
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+    except OSError as error:
+        raise WordRacerError(
+            f"{file} cannot be written: {error.strerror}. Give --data-dir a folder of your own."
+        ) from error
     engine = sa.create_engine(
         address, connect_args={"timeout": 30}, pool_size=2 * THREADS, hide_parameters=True
     )
@@ -76,6 +83,10 @@ class Database:
         self._reading = self.engine.execution_options(reading=True)
         # SQLite takes one writer, so waiting writes share a commit and its flush to disk.
         self._grouped = self.engine.dialect.name == "sqlite"
+        if not self._grouped:
+            # Each statement sees the latest commits anyway. A transaction would add two round
+            # trips, and its rollback would make the driver forget every prepared statement.
+            self._reading = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         self._readers = ThreadPoolExecutor(THREADS, "read")
         self._writers = ThreadPoolExecutor(1 if self._grouped else THREADS, "write")
         self._waiting: queue.SimpleQueue[_Job] = queue.SimpleQueue()

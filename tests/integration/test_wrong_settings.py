@@ -1,0 +1,66 @@
+"""What school IT can mistype, or find broken, is one line and never a traceback."""
+
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import sqlalchemy as sa
+
+from tests.support.commands import wordracer
+from wordracer.errors import WordRacerError
+from wordracer_services.cli.hosting import host
+from wordracer_services.runtime.settings import Settings
+from wordracer_services.store.database import Database
+
+
+async def start(settings):
+    async with host(settings, ["gateway", "game-controller"]):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("option", "address"),
+    [
+        ("nats", "http://127.0.0.1:1"),
+        ("nats", "nats://user:hidden@127.0.0.1:port"),
+        ("redis", "127.0.0.1:1"),
+        ("redis", "redis://:hidden@127.0.0.1:port"),
+    ],
+)
+async def test_a_malformed_address_names_its_option_but_no_password(tmp_path, option, address):
+    with pytest.raises(WordRacerError, match=f"--{option}") as raised:
+        await start(replace(Settings(tmp_path, port=0), **{option: address}))
+    assert "hidden" not in str(raised.value)
+
+
+async def test_a_busy_port_names_its_option(tmp_path):
+    taken = socket.create_server(("127.0.0.1", 0))
+    with taken, pytest.raises(WordRacerError, match="--port"):
+        await start(Settings(tmp_path, port=taken.getsockname()[1]))
+
+
+def test_a_data_folder_that_cannot_be_made_names_its_option(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(WordRacerError, match="--data-dir"):
+        wordracer("migrate", "--data-dir", tmp_path / "file")
+
+
+def test_the_record_and_its_backup_lie_in_their_folder_whatever_its_name(tmp_path):
+    folder = tmp_path / "100%41 ready?"
+    wordracer("migrate", "--data-dir", folder)
+    wordracer("backup", folder / "monday.backup", "--data-dir", folder)
+    assert list(tmp_path.iterdir()) == [folder]
+    assert (folder / "wordracer.db").stat().st_size
+    assert (folder / "monday.backup").stat().st_size
+
+
+def test_a_database_that_fails_during_a_backup_leaves_a_message_and_no_file(tmp_path):
+    wordracer("migrate", "--data-dir", tmp_path)
+    with Database(Settings(tmp_path).database_url) as record, record.engine.begin() as connection:
+        connection.execute(sa.text("DROP TABLE stories"))
+    with pytest.raises(WordRacerError, match="database failed: no such table"):
+        wordracer("backup", tmp_path / "monday.backup", "--data-dir", tmp_path)
+    assert not (tmp_path / "monday.backup").exists()
