@@ -64,3 +64,16 @@ def test_a_database_that_fails_during_a_backup_leaves_a_message_and_no_file(tmp_
     with pytest.raises(WordRacerError, match="database failed: no such table"):
         wordracer("backup", tmp_path / "monday.backup", "--data-dir", tmp_path)
     assert not (tmp_path / "monday.backup").exists()
+
+
+def test_a_reader_that_has_gone_is_no_error_to_print(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as closed:
+        ended = subprocess.run(
+            [sys.executable, "-m", "wordracer_services.cli", "migrate", "--data-dir", tmp_path],
+            stdout=closed,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": ""},
+        )
+    assert ended.stderr == b""

@@ -29,7 +29,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-evaluate = typer.Typer(no_args_is_help=True, help="Measure the scorer, the student models or a study.")
+evaluate = typer.Typer(
+    no_args_is_help=True, help="Measure the scorer, the student models or a study."
+)
 app.add_typer(evaluate, name="evaluate")
 app.add_typer(robot.app, name="robot")
 app.add_typer(staff.app, name="staff")
@@ -54,8 +56,9 @@ evaluate.command()(evaluate_study.study)
 
 
 @app.callback()
-def _wordracer() -> None:
+def _wordracer(context: typer.Context) -> None:
     """A word game that listens. Every option is also a WORDRACER_* variable."""
+    context.call_on_close(sys.stdout.flush)  # At exit, a closed pipe would print an exception.
 
 
 def main() -> None:
