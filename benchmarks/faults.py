@@ -113,7 +113,7 @@ async def _running(cluster: Cluster) -> AsyncIterator[tuple[Database, str, str]]
             await asyncio.gather(*(replica.start() for replica in cluster.replicas))
             yield database, await database.write(administrators_token), robot_id
     finally:
-        await asyncio.gather(*(part.stop() for part in cluster.replicas + cluster.servers))
+        await cluster.stop()
 
 
 def _add_robot(connection: sa.Connection) -> str:
@@ -132,7 +132,7 @@ async def _all_scored(players: Sequence[Player]) -> int:
         players = [
             player
             for player in players
-            if not any(a.verdict_s > began_s and not a.is_lost for a in player.attempts[-9:])
+            if not any(a.verdict_s > began_s and a.is_scored for a in player.attempts[-9:])
         ]
     return len(players)
 
@@ -180,7 +180,7 @@ def _compare_verdicts(
     rows = sa.select(evidence_table.c["game_id", "attempt", "outcome"])
     stored = connection.execute(rows.where(evidence_table.c.attempt.is_not(None))).all()
     attempts = [attempt for player in players for attempt in player.attempts]
-    shown = {(each.game_id, each.number, each.outcome) for each in attempts if not each.is_lost}
+    shown = {(each.game_id, each.number, each.outcome) for each in attempts if each.is_scored}
     twice = len(stored) - len({(row.game_id, row.attempt) for row in stored})
     found.attempts, found.verdicts_shown = len(attempts), len(shown)
     found.not_stored_once = len(shown - set(map(tuple, stored))) + twice
@@ -211,7 +211,7 @@ def main() -> None:
         folder = given.keep or Path(throwaway)
         folder.mkdir(exist_ok=True)
         faults = given.only or given.faults
-        found = asyncio.run(run(folder, Clips(given.clips), given.games, faults, given.seed))
+        found = asyncio.run(run(folder, Clips(given.clips, 30), given.games, faults, given.seed))
     print(json.dumps(vars(found)))
     sys.exit(not found.is_safe or found.longest_stuck_s > STUCK_S)
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import urllib.request
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -57,7 +58,8 @@ def page(port: int, path: str = "/readyz") -> str:
 class Cluster:
     def __init__(self, folder: Path, replicas: int, nats_servers: int) -> None:
         self._folder = folder
-        routes = [servers.free_port() for _ in range(nats_servers)]
+        self._reserved: list[socket.socket] = []
+        routes = [self._reserve_port() for _ in range(nats_servers)]
         self.nats = [self._nats(route, routes) for route in routes]
         self.redis = self._redis()
         self.postgres = self._postgres()
@@ -87,8 +89,24 @@ class Cluster:
         async with await asyncio.start_server(relay, HOST, 0) as listener:
             yield f"http://{HOST}:{listener.sockets[0].getsockname()[1]}"
 
+    async def stop(self) -> None:
+        await asyncio.gather(*(part.stop() for part in self.replicas + self.servers))
+        for holder in self._reserved:
+            holder.close()
+
+    def _reserve_port(self) -> int:
+        """Bound but not listening, so that on Linux nobody else gets it while its part is down."""
+        holder = socket.socket()
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind((HOST, 0))
+        port: int = holder.getsockname()[1]
+        self._reserved.append(holder)
+        if sys.platform != "linux":  # Elsewhere it would keep the part itself out.
+            holder.close()
+        return port
+
     def _nats(self, route: int, routes: list[int]) -> Part:
-        port, name = servers.free_port(), f"nats-{routes.index(route)}"
+        port, name = self._reserve_port(), f"nats-{routes.index(route)}"
         command = [servers.program("nats-server"), "-js", "-sd", self._folder / name]
         command += ["-a", HOST, "-p", port, "-n", name]
         if len(routes) > 1:
@@ -97,7 +115,7 @@ class Cluster:
         return Part(self._folder / f"{name}.log", port, command, _listens)
 
     def _redis(self) -> Part:
-        port = servers.free_port()
+        port = self._reserve_port()
         command = [servers.program("redis-server"), "--bind", HOST, "--port", port, "--save", ""]
         return Part(self._folder / "redis.log", port, command, _listens)
 
@@ -106,7 +124,7 @@ class Cluster:
             with psycopg.connect(_postgres_url(port)):
                 return True
 
-        data, port = self._folder / "postgres", servers.free_port()
+        data, port = self._folder / "postgres", self._reserve_port()
         data.mkdir()
         owner: dict[str, Any] = {"cwd": data}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
@@ -120,7 +138,7 @@ class Cluster:
         return Part(self._folder / "postgres.log", port, command, answers, signal.SIGQUIT, owner)
 
     def _service(self, name: str, number: int) -> Part:
-        port = servers.free_port()
+        port = self._reserve_port()
         command = [WORDRACER, "service", name, "--port", port, "--data-dir", self._folder]
         command += ["--nats", self.nats_url, "--redis", self.redis_url]
         command += ["--database", self.database_url]

@@ -14,8 +14,11 @@ import psycopg
 import redis.asyncio
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.js.api import ConsumerInfo, StreamInfo
 
 from benchmarks.faults_cluster import Cluster, Part
+from wordracer_services.contracts import channels
+from wordracer_services.contracts.channels import Work
 from wordracer_services.loadtest.player import Player
 from wordracer_services.runtime.nats_bus import client_options
 
@@ -69,6 +72,8 @@ class Faults:
             await asyncio.gather(*(part.stop() for part in parts))
             await self._a_while()
             await asyncio.gather(*(part.start() for part in parts))
+            if parts[0] in self._cluster.nats:
+                await _elected(self._cluster)
 
     async def lose_nats_server(self) -> None:
         await self.take_away([self._random.choice(self._cluster.nats)])
@@ -125,6 +130,27 @@ class Faults:
         began_s = monotonic()
         yield
         self.outages.append((began_s, monotonic()))
+
+
+async def _elected(cluster: Cluster) -> None:
+    """A NATS cluster is back once its streams and consumers have leaders again."""
+    if len(cluster.nats) == 1:
+        return
+    async with nats_client(cluster) as client, asyncio.timeout(120):
+        streams = client.jetstream(timeout=0.3)
+        for subject in (each.subject for each in vars(channels).values() if isinstance(each, Work)):
+            stream, consumer = subject.split(".")
+            while not (
+                await _has_leader(streams.stream_info(stream))
+                and await _has_leader(streams.consumer_info(stream, consumer))
+            ):
+                await asyncio.sleep(0.1)
+
+
+async def _has_leader(asking: Awaitable[StreamInfo | ConsumerInfo]) -> bool:
+    with suppress(nats.errors.Error, TimeoutError):
+        return bool((raft := (await asking).cluster) and raft.leader)
+    return False
 
 
 @asynccontextmanager

@@ -20,7 +20,7 @@ QUEUED = 50  # Topped up after each score, since a scorer skips what has waited 
 
 async def scores_per_s(processes: int, seconds: float, clips: Clips) -> float:
     attempt = speech_pb2.Attempt(expected=pack_expected(card_for("dog").expected))
-    recordings = cycle([pack_samples(clip.heard) for clip in clips.all])
+    recordings = cycle([pack_samples(clip.ending.scored) for clip in clips.all])
     scored_at_s: list[float] = []
 
     async def add() -> None:

@@ -33,7 +33,7 @@ GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not
 MAX_MESSAGE_BYTES = 64 << 10
 HEARTBEAT_S = 5.0
 QUIET_S = 3.0  # With no news for this long, the record is read in case a broadcast was lost.
-CLAIM_S = 1.0
+CLAIM_S = 2.0
 RECHECK_S = 10.0
 # A tablet may send several times what a real one does, which is at most 384 kB a second. Each
 # message counts as at least this many bytes; text most, since each may reach the database.

@@ -16,8 +16,10 @@ from wordracer.audio.resample import RATE, Samples, resample
 from wordracer.errors import WordRacerError
 from wordracer.game.deck import card_for
 from wordracer.lexicon.assets import voice
-from wordracer.lexicon.curriculum import curriculum
+from wordracer.lexicon.curriculum import PRACTICE_WORDS, curriculum
+from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.scoring.local import load_scorer
+from wordracer.scoring.result import Score
 from wordracer.tables.read import read_table
 
 # As the game's page sends them.
@@ -33,12 +35,20 @@ MOST_CLIPS = 100
 
 
 @dataclass(frozen=True)
-class Clip:
-    word: str
-    frames: tuple[bytes, ...]  # From the tap, for longer than any recording lasts.
-    heard: Samples  # What reaches the scorer.
+class Ending:
+    """How a server that takes no time deals with a clip. Times are from the tap."""
+
     speech_end_s: float
     recording_end_s: float  # When the frame that ends the recording is complete.
+    level_db: float | None
+    scored: Samples | None  # None: `unscored`, however idle the server.
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    word: str  # Empty for a sentence, or a word that the dictionary lacks.
+    frames: tuple[bytes, ...]  # From the tap, for longer than any recording lasts.
+    ending: Ending  # When its own word is asked.
 
 
 class Clips:
@@ -47,17 +57,37 @@ class Clips:
     def __init__(self, manifest: Path | None, most: int = MOST_CLIPS) -> None:
         listed = list(_listed(manifest))
         Random(0).shuffle(listed)
-        prepared = (_prepare(word, _decoded(file)) for word, file in listed)
+        prepared = (_prepare(text, _decoded(file)) for text, file in listed)
         self.all = list(islice(filter(None, prepared), most))
         if not self.all:
             raise WordRacerError(f"No speech was heard in the recordings of {manifest}.")
         self._by_word = defaultdict(list)
         for clip in self.all:
             self._by_word[clip.word].append(clip)
+        self.words = [word for word in self._by_word if word] or list(PRACTICE_WORDS)
 
     def answer(self, word: str, random: Random) -> Clip:
-        """The word if there is a clip of it. Any other is scored as a wrong answer would be."""
+        """With no clip of the word, the child gives a wrong answer."""
         return random.choice(self._by_word.get(word) or self.all)
+
+
+def replay(frames: tuple[bytes, ...], word: str, usual_level_db: float | None) -> Ending:
+    """The server's own endpointer and scorer, since an early score may end a recording."""
+
+    def score(utterance: Utterance) -> Score:
+        return load_scorer().score((card_for(word).expected,), resample(utterance.samples, RATE_HZ))
+
+    endpointer = Endpointer(RATE_HZ, ROOM_SAMPLES, LEAD_SAMPLES, usual_level_db)
+    for count, frame in enumerate(chain(before_tap(), frames), 1 - len(before_tap())):
+        heard = endpointer.feed(frame)
+        while heard and heard.provisional:
+            heard = endpointer.resume(score(heard))
+        if heard:
+            speech_end_s = heard.speech_end_s - (ROOM_SAMPLES + LEAD_SAMPLES) / RATE_HZ
+            samples = None if heard.reason or score(heard).reason else heard.samples
+            scored = None if samples is None else resample(samples, RATE_HZ)
+            return Ending(speech_end_s, count * FRAME_S, heard.level_db, scored)
+    raise AssertionError("the frames outlast every recording")
 
 
 @cache
@@ -81,30 +111,16 @@ def _decoded(file: Path) -> Samples:
         raise WordRacerError(f"{file}: {error}") from error
 
 
-def _prepare(word: str, speech: Samples) -> Clip | None:
-    """None if an idle server would leave it unscored, so that `unscored` always means lost."""
-    _, rough = _listen(_after_tap(speech), None)
-    if rough.level_db is None:
+def _prepare(text: str, speech: Samples) -> Clip | None:
+    """None if no word is heard in it."""
+    word = text if " " not in text and pronunciations(text) else ""
+    asked = word or PRACTICE_WORDS[0]
+    level_db = replay(_after_tap(speech), asked, None).level_db
+    if level_db is None:
         return None
-    frames = _after_tap(speech * np.float32(10 ** ((LEVEL_DB - rough.level_db) / 20)))
-    count, heard = _listen(frames, LEVEL_DB)
-    if heard.reason or _listen(frames, None)[0] != count:  # A first attempt has no usual level.
-        return None
-    expected = card_for(next(iter(curriculum()))).expected
-    samples = resample(heard.samples, RATE_HZ)
-    if load_scorer().score((expected,), samples).reason:
-        return None
-    tap_s = (ROOM_SAMPLES + LEAD_SAMPLES) / RATE_HZ
-    return Clip(word, frames, samples, heard.speech_end_s - tap_s, count * FRAME_S)
-
-
-def _listen(frames: tuple[bytes, ...], usual_level_db: float | None) -> tuple[int, Utterance]:
-    """How many frames after the tap the server's own endpointer takes, and what it hears."""
-    endpointer = Endpointer(RATE_HZ, ROOM_SAMPLES, LEAD_SAMPLES, usual_level_db)
-    for count, frame in enumerate(chain(before_tap(), frames), 1 - len(before_tap())):
-        if utterance := endpointer.feed(frame):
-            return count, utterance
-    return len(frames), endpointer.finish()
+    frames = _after_tap(speech * np.float32(10 ** ((LEVEL_DB - level_db) / 20)))
+    ending = replay(frames, asked, LEVEL_DB)
+    return None if ending.scored is None else Clip(word, frames, ending)
 
 
 def _after_tap(speech: Samples) -> tuple[bytes, ...]:

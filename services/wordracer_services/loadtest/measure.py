@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 import aiohttp
@@ -12,7 +13,7 @@ import numpy as np
 import psutil
 
 from wordracer_services.gateway.callers import TABLET_COOKIE
-from wordracer_services.loadtest.clips import Clips
+from wordracer_services.loadtest.clips import LEVEL_DB, Clip, Clips, Ending, replay
 from wordracer_services.loadtest.player import Player
 from wordracer_services.loadtest.school import Server, made_up_class
 
@@ -39,16 +40,21 @@ async def load_test(server: Server, games: int, seconds: float, clips: Clips) ->
         await play(players, seconds)
         server_s, own_s = cpu_s(server.pids) - server_s, time.process_time() - own_s
     attempts = [attempt for player in players for attempt in player.attempts]
-    scored = [attempt for attempt in attempts if not attempt.is_lost]
+    idle = {
+        attempt: _ending(attempt.clip, attempt.word, attempt.number > 1) for attempt in attempts
+    }
+    # From when each frame was due, so that a generator that falls behind flatters nothing.
+    scored = [(each.verdict_s - each.tap_s, idle[each]) for each in attempts if each.is_scored]
+    unscored = [each for each in attempts if not each.is_scored]
     return Report(
         games,
         seconds,
         len(attempts),
-        len(attempts) - len(scored),
+        sum(not each.outcome or idle[each].scored is not None for each in unscored),
         sum(player.told_to_wait > 0 for player in players),
         sum(player.interruptions for player in players),
-        *_percentiles_ms([each.verdict_s - each.recording_end_s for each in scored]),
-        *_percentiles_ms([each.verdict_s - each.speech_end_s for each in scored]),
+        *_percentiles_ms([verdict_s - end.recording_end_s for verdict_s, end in scored]),
+        *_percentiles_ms([verdict_s - end.speech_end_s for verdict_s, end in scored]),
         round(1000 * server_s / len(scored), 1) if scored and server.pids else None,
         round(1000 * own_s / len(scored), 1) if scored else None,
     )
@@ -57,7 +63,7 @@ async def load_test(server: Server, games: int, seconds: float, clips: Clips) ->
 @asynccontextmanager
 async def seated(server: Server, games: int, clips: Clips) -> AsyncIterator[list[Player]]:
     """A player for each child of a made-up class, which is erased afterwards."""
-    async with made_up_class(server, games) as made:
+    async with made_up_class(server, games, clips.words) as made:
         headers = {"Origin": server.url, "Cookie": f"{TABLET_COOKIE}={made.tablet_cookie}"}
         connector = aiohttp.TCPConnector(limit=0, force_close=True)
         async with aiohttp.ClientSession(server.url, connector=connector, headers=headers) as http:
@@ -73,6 +79,13 @@ def cpu_s(pids: Sequence[int]) -> float:
     parents = list(map(psutil.Process, pids))
     family = parents + [child for parent in parents for child in parent.children()]
     return float(sum(sum(each.cpu_times()[:4]) for each in family))
+
+
+@cache
+def _ending(clip: Clip, word: str, has_usual_level: bool) -> Ending:
+    if has_usual_level and word == clip.word:
+        return clip.ending
+    return replay(clip.frames, word, LEVEL_DB if has_usual_level else None)
 
 
 def _percentiles_ms(waits_s: Sequence[float]) -> tuple[float | None, float | None]:

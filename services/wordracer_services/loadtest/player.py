@@ -22,20 +22,25 @@ Socket = aiohttp.ClientWebSocketResponse
 View = dict[str, Any]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Attempt:
-    """Times are on the monotonic clock. A frame's is when it was due, even if it went late."""
+    """Times are on the monotonic clock."""
 
     game_id: str
     number: int
-    speech_end_s: float
-    recording_end_s: float
+    word: str
+    clip: clips.Clip
+    tap_s: float
     outcome: str | None = None
     verdict_s: float = 0.0
 
     @property
-    def is_lost(self) -> bool:
-        return self.outcome in (None, "unscored")
+    def is_scored(self) -> bool:
+        return self.outcome not in (None, "unscored")
+
+    @property
+    def speech_end_s(self) -> float:
+        return self.tap_s + self.clip.ending.speech_end_s
 
 
 class Player:
@@ -149,10 +154,10 @@ class Player:
     async def _speak(self, socket: Socket, game_id: str, view: View) -> None:
         tap_s, number = monotonic(), view["attempt"]["number"]
         self._due_s = tap_s + (self._due_s - tap_s) % ATTEMPT_EVERY_S
-        clip = self._said.answer(view["card"]["word"], self._random)
-        ends_s = tap_s + clip.speech_end_s, tap_s + clip.recording_end_s
-        self.attempts.append(Attempt(game_id, number, *ends_s))
-        self._waiting_since_s = tap_s + clip.speech_end_s
+        word = view["card"]["word"]
+        clip = self._said.answer(word, self._random)
+        self.attempts.append(Attempt(game_id, number, word, clip, tap_s))
+        self._waiting_since_s = self.attempts[-1].speech_end_s
         before = {"room_samples": clips.ROOM_SAMPLES, "lead_samples": clips.LEAD_SAMPLES}
         listen = {"type": "listen", "attempt": number, "rate": clips.RATE_HZ}
         await socket.send_json(listen | before)

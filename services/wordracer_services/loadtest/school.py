@@ -38,8 +38,8 @@ class MadeUpClass:
 
 
 @asynccontextmanager
-async def made_up_class(server: Server, size: int) -> AsyncIterator[MadeUpClass]:
-    made = await _call(server, "POST", "/api/v1/load-tests", {"children": size})
+async def made_up_class(server: Server, size: int, words: list[str]) -> AsyncIterator[MadeUpClass]:
+    made = await _call(server, "POST", "/api/v1/load-tests", {"children": size, "words": words})
     try:
         yield MadeUpClass(made["id"], made["children"], made["tablet_cookie"])
     finally:

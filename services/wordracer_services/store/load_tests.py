@@ -2,7 +2,9 @@
 
 import sqlalchemy as sa
 
-from wordracer_services.store import audit, children, classes, tablets
+from wordracer.game.assignment import Assignment
+from wordracer.game.wordbook import WordChoice
+from wordracer_services.store import assignments, audit, children, classes, tablets
 from wordracer_services.store.staff import Member
 from wordracer_services.store.tables import people
 from wordracer_services.store.tables.base import new_id
@@ -11,7 +13,9 @@ from wordracer_services.store.tables.play import games
 CLASS_NAME = "Load test (made-up children)"
 
 
-def add(connection: sa.Connection, size: int, now_s: float) -> tuple[str, list[str], str]:
+def add(
+    connection: sa.Connection, size: int, words: list[str], now_s: float
+) -> tuple[str, list[str], str]:
     """The ids of the class and its children, and its tablet's secret."""
     class_id, ids = classes.add(connection, CLASS_NAME, now_s), [new_id() for _ in range(size)]
     alike = {"class_id": class_id, "created_at_s": now_s}
@@ -21,6 +25,10 @@ def add(connection: sa.Connection, size: int, now_s: float) -> tuple[str, list[s
         for number, child_id in enumerate(ids, 1)
     ]
     connection.execute(people.children.insert().values(alike), rows)
+    race = Assignment(words=WordChoice("typed", tuple(words)), as_text=True)
+    school_class = classes.get(connection, class_id)
+    assert school_class
+    assignments.assign(connection, school_class, race, once=False, now_s=now_s)
     return class_id, ids, tablets.add(connection, class_id, now_s)
 
 
