@@ -36,6 +36,15 @@ CLASS, CLASS_SIZE = "large", 30
 YEAR_S = 300 * DAY_S
 NOT_PAGES = ("/api/", "/ws/", *PROBES, *FILES)
 
+# A child's record, to be added to another's or again to their own, later in the year.
+COPIES = sa.Table(
+    "copies",
+    sa.MetaData(),
+    *(sa.Column(name, sa.Text) for name in ("source", "target", "tag")),
+    sa.Column("after", sa.Integer),
+    sa.Column("later_s", sa.Double),
+)
+
 
 class Timing(NamedTuple):
     first_ms: float
@@ -43,41 +52,34 @@ class Timing(NamedTuple):
     p95_cpu_ms: float
 
 
-def copy(connection: sa.Connection, table: sa.Table, which: Any, **changed: Any) -> None:
-    columns = [changed.get(column.name, column) for column in table.c]
-    connection.execute(table.insert().from_select(table.c, sa.select(*columns).where(which)))
+def replay(connection: sa.Connection, plan: list[dict[str, Any]]) -> None:
+    """Makes each of these rows of COPIES, from the records as they stand."""
+    COPIES.create(connection)
+    connection.execute(COPIES.insert(), plan)
+    rows, played, rounds, copy = play.evidence.c, play.games.c, play.rounds.c, COPIES.c
 
+    def insert(table: sa.Table, source: sa.Join, **changed: Any) -> None:
+        columns = [changed.get(column.name, column) for column in table.c]
+        chosen = sa.select(*columns).select_from(source)
+        connection.execute(table.insert().from_select(table.c, chosen))
 
-def replay(connection: sa.Connection, child: children.Child, to: str, times: int) -> None:
-    """Adds to a child's record that many copies of this one's first games, over a school year."""
-    rows, played, rounds = play.evidence.c, play.games.c, play.rounds.c
-    originals = (played.child_id == child.id) & ~played.id.contains("-")
-    for turn in range(times):
-        before = children.get(connection, to).evidence_count
-        tag, later_s = f"-{to}-{turn}", YEAR_S * (turn + 1) / times
-        started = {"started_at_s": played.started_at_s + later_s}
-        copy(
-            connection,
-            play.games,
-            originals,
-            id=played.id + tag,
-            child_id=sa.literal(to),
-            **started,
-        )
-        theirs = rounds.game_id.in_(sa.select(played.id).where(originals))
-        copy(connection, play.rounds, theirs, game_id=rounds.game_id + tag)
-        copy(
-            connection,
-            play.evidence,
-            (rows.child_id == child.id) & (rows.number <= child.evidence_count),
-            child_id=sa.literal(to),
-            number=rows.number + before,
-            position=rows.position + before,
-            game_id=rows.game_id + tag,
-            at_s=rows.at_s + later_s,
-        )
-        counted = people.children.update().filter_by(id=to)
-        connection.execute(counted.values(evidence_count=before + child.evidence_count))
+    theirs = COPIES.join(play.games, played.child_id == copy.source)
+    started = played.started_at_s + copy.later_s
+    insert(play.games, theirs, id=played.id + copy.tag, child_id=copy.target, started_at_s=started)
+    first = (rounds.game_id == played.id) & ~played.id.contains("-")  # Not those just copied.
+    insert(play.rounds, theirs.join(play.rounds, first), game_id=rounds.game_id + copy.tag)
+    insert(
+        play.evidence,
+        COPIES.join(play.evidence, rows.child_id == copy.source),
+        child_id=copy.target,
+        number=rows.number + copy.after,
+        position=rows.position + copy.after,
+        game_id=rows.game_id + copy.tag,
+        at_s=rows.at_s + copy.later_s,
+    )
+    last = sa.select(sa.func.max(rows.number)).where(rows.child_id == people.children.c.id)
+    connection.execute(people.children.update().values(evidence_count=last.scalar_subquery()))
+    COPIES.drop(connection)
 
 
 def count_attempts(connection: sa.Connection, class_id: str | None = None) -> int:
@@ -102,14 +104,20 @@ def build(connection: sa.Connection, attempts: int, classes: int, size: int) -> 
     demo.add_class(connection, CLASS, size, now_s - YEAR_S)
     roll = children.of_class(connection, CLASS)
     times = math.ceil(attempts / count_attempts(connection, CLASS)) - 1
+    plan = [
+        (child.id, child.id, turn * child.evidence_count, YEAR_S * turn / times)
+        for child in roll
+        for turn in range(1, times + 1)
+    ]
     for number in range(1, classes):
         class_id = records.add_class(connection, f"Class {number}")
         records.add_staff(connection, "teacher", class_id)
-        for child in roll:
-            replay(connection, child, records.add_child(connection, child.name, class_id), 1)
+        plan += [(c.id, records.add_child(connection, c.name, class_id), 0, YEAR_S) for c in roll]
+    fields = ("source", "target", "after", "later_s")
+    replay(
+        connection, [dict(zip(fields, row, strict=True), tag=f"-{n}") for n, row in enumerate(plan)]
+    )
     deck = deck_of(curriculum())
-    for child in roll:
-        replay(connection, child, child.id, times)
     game_id = connection.scalar(sa.select(play.games.c.id).filter_by(child_id=roll[0].id))
     for child in roll:
         games.open_game(connection, child.id, Rules(), deck, now_s)
