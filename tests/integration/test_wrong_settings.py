@@ -69,7 +69,7 @@ def test_a_database_that_fails_during_a_backup_leaves_a_message_and_no_file(tmp_
 def test_a_reader_that_has_gone_is_no_error_to_print(tmp_path):
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as closed:
+    with os.fdopen(writing, "wb") as closed:
         ended = subprocess.run(
             [sys.executable, "-m", "wordracer_services.cli", "migrate", "--data-dir", tmp_path],
             stdout=closed,

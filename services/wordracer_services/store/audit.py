@@ -49,7 +49,8 @@ def note(
 
 
 def last_backup_s(connection: sa.Connection) -> float | None:
-    return connection.scalar(sa.select(sa.func.max(audit.c.at_s)).filter_by(action=BACKED_UP))
+    newest = sa.select(sa.func.max(audit.c.at_s)).filter_by(action=BACKED_UP)
+    return connection.execute(newest).scalar()
 
 
 def latest(
