@@ -15,6 +15,7 @@ from wordracer_services.store import children, evidence, priors
 from wordracer_services.store.database import Database
 
 LOOKUPS = Counter("wordracer_cache_lookups", "Look-ups of a child's model.", ["result"])
+HITS, MISSES = LOOKUPS.labels("hit"), LOOKUPS.labels("miss")
 
 
 class Beliefs:
@@ -53,7 +54,7 @@ class Beliefs:
             and cached.revision == child.revision
             and cached.evidence_count <= child.evidence_count
         )
-        LOOKUPS.labels("hit" if usable else "miss").inc()
+        (HITS if usable else MISSES).inc()
         if usable:
             state, known = model.load(cached.state), cached.evidence_count
         else:
