@@ -17,7 +17,15 @@ from wordracer_services.gateway.callers import SUBJECT, child_of, class_of, memb
 from wordracer_services.gateway.forms import Id, read_form
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import BUS, DATABASE
-from wordracer_services.store import children, corrections, history, reach, recordings, turns
+from wordracer_services.store import (
+    children,
+    corrections,
+    erasure,
+    history,
+    reach,
+    recordings,
+    turns,
+)
 
 GAMES_LISTED = 30
 
@@ -109,6 +117,7 @@ async def move(request: web.Request) -> web.Response:
 
     await request.app[DATABASE].write(change)
     await _send(request, "stop")  # So that a tablet still showing it is told.
+    await erasure.scrub(request.app[DATABASE])  # Of its recordings.
     notice = "The game is moved. Both children's reports have changed to match."
     return redirect(request, f"/children/{to_child}/games/{game_id}", notice)
 
@@ -119,6 +128,7 @@ async def discard(request: web.Request) -> web.Response:
     child_id, game_id = child_of(request).id, request.match_info["game_id"]
     database = request.app[DATABASE]
     await database.write(corrections.discard_game, member_of(request), child_id, game_id)
+    await erasure.scrub(database)
     notice = "The game is discarded, and counts in no report."
     return redirect(request, f"/children/{child_id}/games", notice)
 
