@@ -154,3 +154,7 @@ def test_a_probe_word_is_never_said_to_the_child():
     assert "say_word" not in table.heard
     assert "cat" not in deck(Assignment("check"), probes=["cat"])
     assert deck(Assignment("practice"), probes=["duck"])["duck"].probe
+
+
+def test_the_word_word_in_a_typed_list_is_no_heading():
+    assert words("letter, word, book\ncat, dog") == ["letter", "word", "book", "cat", "dog"]

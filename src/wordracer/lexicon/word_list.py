@@ -36,18 +36,22 @@ class Listed:
 
 
 def read_pasted(text: str, name: str = "The list") -> list[Listed]:
-    return read_list(text.encode(errors="replace"), name)
+    return read_list(text.encode(errors="replace"), name, typed=not re.search("[\t;]", text))
 
 
-def read_list(content: bytes, name: str) -> list[Listed]:
-    """Each word once, in order. The first bad cell is an error that names its row."""
+def read_list(content: bytes, name: str, *, typed: bool = False) -> list[Listed]:
+    """Each word once, in order. The first bad cell is an error that names its row.
+
+    In a `typed` list, "word" beside others is one of the words unless they head known columns.
+    """
     if len(content) > MAX_BYTES:
         raise WordRacerError(f"{name} is over {MAX_BYTES >> 20} MB. Keep only the words' columns.")
     with read_table(
         content, [WORD], name=name, max_rows=_MAX_ROWS, min_columns=2, headless=[""]
     ) as table:
-        listed = _once_each(_from_table(table), name) if WORD in table else []
         headed = any(column in table for column in (PHONES, PICTURE, VOICE))
+        is_table = WORD in table and (headed or not typed)
+        listed = _once_each(_from_table(table), name) if is_table else []
     if not listed and not headed:
         listed = _once_each(_from_bare(content, name), name)
     if not listed:
