@@ -9,7 +9,7 @@ from wordracer.selection.ranking import best, extra
 from wordracer.students.model import Belief
 
 SURE_WITHIN = 0.07  # The standard error of the share of the list that the child understands.
-LEAST_QUESTIONS = 6  # Fewer could not show that an earlier belief has gone stale.
+LEAST_QUESTIONS = 10  # Fewer could not tell a run of bad luck, or a stale belief, from the truth.
 _SHORTLIST = 4
 
 
