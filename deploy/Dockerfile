@@ -1,11 +1,13 @@
-# Every service and command. From the project's root:
+# Every service, and every command that draws no figure. From the project's root:
 #   docker build -f deploy/Dockerfile -t wordracer:0.1.0 .
 FROM python:3.11-slim-bookworm AS build
 RUN python -m venv --without-pip /usr/local/lib/wordracer
 WORKDIR /project
 ENV PIP_PYTHON=/usr/local/lib/wordracer/bin/python
 COPY requirements/run.txt requirements/
-RUN pip install --no-cache-dir --no-deps -r requirements/run.txt \
+ARG LEFT_OUT='contourpy|fonttools|joblib|kiwisolver|matplotlib|narwhals|scikit-learn'
+RUN grep -Ev "^($LEFT_OUT)==" requirements/run.txt > needed.txt \
+    && pip install --no-cache-dir --no-deps -r needed.txt \
     && find /usr/local/lib/wordracer -type d -name tests -prune -exec rm -r {} +
 COPY . .
 RUN pip install --no-cache-dir --no-deps .

@@ -26,6 +26,13 @@ def test_each_image_passes_hadolint_and_is_not_run_as_root(dockerfile):
     assert "\nUSER 10001:10001\n" in (ROOT / dockerfile).read_text().rpartition("\nFROM ")[2]
 
 
+def test_no_service_imports_what_the_image_leaves_out():
+    left_out = re.search("LEFT_OUT='(.*)'", (ROOT / "deploy/Dockerfile").read_text())[1]
+    modules = ", ".join(f"wordracer_services.{name.replace('-', '_')}.service" for name in NEEDS)
+    loaded = run("python", "-c", f"import sys, {modules}; print(*sys.modules)").lower().split()
+    assert "aiohttp" in loaded and not {*left_out.split("|"), "sklearn"} & set(loaded)
+
+
 def test_the_images_have_this_releases_version(secrets_file):
     (version,) = re.findall('^version = "(.*)"', (ROOT / "pyproject.toml").read_text(), re.M)
     described = [containers.compose_file(secrets_file), *map(containers.manifests, OVERLAYS)]
