@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from wordracer.lexicon.phonemes import VOWELS
+from wordracer.lexicon.positions import Position, cluster, position
 
 PATTERNS = {
     "fronting": "Fronting (cat → tat)",
@@ -16,7 +16,7 @@ PATTERNS = {
 
 # What a child says instead, the usual sound first. Young children's voicing varies, so either
 # stop of a pair counts.
-SUBSTITUTES = {
+SUBSTITUTES: dict[str, dict[str, tuple[str, ...]]] = {
     "fronting": {"K": ("T", "D"), "G": ("D", "T"), "NG": ("N",)},
     "stopping": {
         "F": ("P", "B"), "V": ("B", "P"), "TH": ("T", "D"), "DH": ("D", "T"), "S": ("T", "D"),
@@ -24,8 +24,6 @@ SUBSTITUTES = {
     },
     "gliding": {"R": ("W",), "L": ("W", "Y")},
 }  # fmt: skip
-
-Position = Literal["initial", "medial", "final"]
 
 
 @dataclass(frozen=True)
@@ -47,24 +45,6 @@ def find_errors(pairs: Sequence[tuple[str, str | None]]) -> tuple[SoundError, ..
     )
 
 
-def position(phones: Sequence[str], index: int) -> Position:
-    """Every consonant of a word's first or last cluster is initial or final."""
-    cluster = _cluster(phones, index)
-    if cluster.start == 0:
-        return "initial"
-    return "final" if cluster.stop == len(phones) else "medial"
-
-
-def _cluster(phones: Sequence[str], index: int) -> range:
-    start, stop = index, index + 1
-    if phones[index] not in VOWELS:
-        while start > 0 and phones[start - 1] not in VOWELS:
-            start -= 1
-        while stop < len(phones) and phones[stop] not in VOWELS:
-            stop += 1
-    return range(start, stop)
-
-
 def _pattern(pairs: Sequence[tuple[str, str | None]], index: int) -> str | None:
     phoneme, heard = pairs[index]
     if heard is not None:
@@ -72,6 +52,6 @@ def _pattern(pairs: Sequence[tuple[str, str | None]], index: int) -> str | None:
     if phoneme in VOWELS:
         return None
     phones = [phoneme for phoneme, _ in pairs]
-    if any(pairs[other][1] is not None for other in _cluster(phones, index)):
+    if any(pairs[other][1] is not None for other in cluster(phones, index)):
         return "cluster_reduction"
     return "final_consonant_deletion" if position(phones, index) == "final" else None
