@@ -8,8 +8,6 @@ from wordracer.evaluation.demo_class import simulated_class
 from wordracer.game.deck import deck_of
 from wordracer.lexicon.curriculum import curriculum
 from wordracer_services.store import children, classes, decks, games
-from wordracer_services.store.tables import play
-from wordracer_services.store.tables.base import new_id
 
 
 def add_class(connection: sa.Connection, class_id: str, size: int, now_s: float) -> None:
@@ -21,8 +19,4 @@ def add_class(connection: sa.Connection, class_id: str, size: int, now_s: float)
         born, joined_s = f"{year}-{month + 1:02}", child.games[0][0]
         child_id = children.add(connection, class_id, child.name, joined_s, born)
         for began_s, game in child.games:
-            game_id = new_id()
-            row = {"id": game_id, "child_id": child_id, "deck_id": deck_id}
-            row |= {"activity": game.rules.activity, "state": games._dump(game)}
-            connection.execute(play.games.insert(), {**row, "started_at_s": began_s})
-            games._record(connection, game_id, child_id, game)
+            games.add_played(connection, child_id, deck_id, game, began_s)

@@ -58,6 +58,18 @@ def open_game(
     return game_id
 
 
+def add_played(
+    connection: sa.Connection, child_id: str, deck_id: str, game: Game, began_s: float
+) -> None:
+    """A finished game that was played elsewhere, with all its rounds in `records`."""
+    game_id = new_id()
+    row = {"id": game_id, "child_id": child_id, "deck_id": deck_id, "started_at_s": began_s}
+    connection.execute(
+        games.insert(), row | {"activity": game.rules.activity, "state": _dump(game)}
+    )
+    _record(connection, game_id, child_id, game)
+
+
 def take_seat(connection: sa.Connection, game_id: str) -> int | None:
     """A number above that of every earlier connection to the game; None if there is no game."""
     taking = _SAVE.values(seats=games.c.seats + 1).returning(games.c.seats)

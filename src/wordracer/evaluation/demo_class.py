@@ -11,6 +11,7 @@ from wordracer.game import events
 from wordracer.game.deck import Card, Deck
 from wordracer.game.rules import Rules
 from wordracer.game.state import Game, Record
+from wordracer.lexicon.assets import avatars
 from wordracer.lexicon.phonemes import VOWELS
 from wordracer.lexicon.positions import cluster
 from wordracer.scoring.result import PhonemeScore, Score, WordScore
@@ -32,10 +33,6 @@ _CAST: tuple[tuple[int, dict[str, str] | dict[str, None]], ...] = (
     (65, _GLIDING | _LISP),
 )  # fmt: skip
 _SLIP = 0.02
-_NAMES = (
-    "Ada", "Ben", "Camila", "Dev", "Eli", "Fatima", "Gus", "Hana", "Isla", "Jamal", "Kai", "Lena",
-    "Mateo", "Nia", "Omar", "Priya", "Quinn", "Rosa", "Sam", "Tariq",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -93,4 +90,5 @@ def simulated_class(size: int, deck: Deck, now_s: float) -> Iterator[SimulatedCh
             game = player.play(Game(int(random.integers(2**31)), rules, deck), began_s)
             ended = replace(game, cue=None, deadline_s=None, records=tuple(player.records))
             games.append((began_s, ended))
-        yield SimulatedChild(_NAMES[number % len(_NAMES)], age_months, games)
+        pictures = list(avatars())  # A simulated child is called after the picture they tap.
+        yield SimulatedChild(pictures[number % len(pictures)].title(), age_months, games)
