@@ -111,9 +111,14 @@ async def _ask_nats(url: str) -> str:
     async def note(error: Exception) -> None:
         causes.append(error)
 
-    tries = {"max_reconnect_attempts": 1, "reconnect_time_wait": 0, "connect_timeout": TIMEOUT_S}
     try:
-        await client.connect(**client_options(url) | tries, error_cb=note)
+        await client.connect(
+            **client_options(url),
+            error_cb=note,
+            max_reconnect_attempts=1,
+            reconnect_time_wait=0,
+            connect_timeout=TIMEOUT_S,
+        )
     except nats.errors.NoServersError:
         raise causes[-1] from None
     try:

@@ -42,5 +42,6 @@ async def count_requests(request: web.Request, handler: Handler) -> web.StreamRe
 async def watch_backups(database: Database) -> None:
     while True:
         with suppress(DBAPIError):
-            LAST_BACKUP.set(await database.read(audit.last_backup_s) or 0)
+            backed_up_s = await database.read(audit.last_backup_s)
+            LAST_BACKUP.set(backed_up_s or 0)
         await asyncio.sleep(BACKUP_CHECK_S)
