@@ -18,7 +18,7 @@ def run(*arguments):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clips")
-    for word in ("tea", "key", "fish"):
+    for word in ("two", "key", "fish"):
         (folder / f"{word}.wav").write_bytes(encoded(spoken(word)))
     return folder
 
@@ -33,16 +33,16 @@ def test_a_score_is_printed_as_json_without_loading_heavy_libraries(folder):
         "import sys; from wordracer_services.cli.main import app; app(standalone_mode=False); "
         "assert not {'scipy', 'sklearn', 'spacy', 'torch', 'aiohttp'} & set(sys.modules)"
     )
-    command = [sys.executable, "-c", program, "score", "Key!", folder / "tea.wav", "--json"]
+    command = [sys.executable, "-c", program, "score", "Coo!", folder / "two.wav", "--json"]
     result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    assert (result["text"], result["status"], result["accepted"]) == ("Key!", "scored", False)
+    assert (result["text"], result["status"], result["accepted"]) == ("Coo!", "scored", False)
     first, second = result["words"][0]["phonemes"]
     assert (first["phoneme"], first["heard"], first["pattern"]) == ("K", "T", "fronting")
     assert first["start_s"] < first["end_s"] <= second["start_s"] < second["end_s"]
 
 
 def test_a_score_for_a_reader_names_the_error(folder):
-    assert "heard T (fronting)" in run("score", "key", folder / "tea.wav").stdout
+    assert "heard T (fronting)" in run("score", "coo", folder / "two.wav").stdout
 
 
 def test_a_missing_file_is_a_reason_in_json_and_otherwise_an_error(folder):
@@ -55,11 +55,11 @@ def test_a_manifests_bad_rows_are_unscored_and_the_rest_go_on(folder):
     manifest = table(
         folder,
         "File;Text;Phones",
-        "tea.wav;tea;",
-        "gone.wav;tea;",
-        "tea.wav;tea;T XX",
-        "tea.wav;;",
-        "tea.wav;tea;;too many cells",
+        "two.wav;two;",
+        "gone.wav;two;",
+        "two.wav;two;T XX",
+        "two.wav;;",
+        "two.wav;two;;too many cells",
         f"{folder / 'fish.wav'};ghoti;F IH1 SH",
     )
     result = run("score", "--manifest", manifest, "--json")
@@ -71,14 +71,14 @@ def test_a_manifests_bad_rows_are_unscored_and_the_rest_go_on(folder):
 
 
 def test_several_jobs_give_one_jobs_results_in_order(folder):
-    manifest = table(folder, "file,text", *["tea.wav,tea", "gone.wav,a", "tea.wav,key"] * 40)
+    manifest = table(folder, "file,text", *["two.wav,two", "gone.wav,a", "two.wav,coo"] * 40)
     assert list(score_manifest(manifest, jobs=2)) == list(score_manifest(manifest, jobs=1))
 
 
 RATED = (
     "file,text,rating,speaker,age,phone_ratings",
-    "tea.wav,tea,10,a,5,10 10",
-    "tea.wav,key,3,a,5,0 10",
+    "two.wav,two,10,a,5,10 10",
+    "two.wav,coo,3,a,5,0 10",
     "key.wav,key,10,b,6,10 10",
     "fish.wav,dish,2,b,6,0 10 10",
 )
@@ -101,11 +101,11 @@ def test_a_users_rated_clips_get_figures_and_plots(folder, tmp_path):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("tea.wav,tea,10,a,5,", "row 2, column rating: 10 is above 1"),
-        ("gone.wav,tea,1,a,5,", "row 2: Cannot read"),
-        ("tea.wav,tzzq,1,a,5,", "row 2: 'tzzq' is not in the dictionary"),
-        ("tea.wav,tea,1,a,5,1 1 1", "3 phone_ratings for 2 phonemes"),
-        ("tea.wav,tea,,a,5,", "no rated clips"),
+        ("two.wav,two,10,a,5,", "row 2, column rating: 10 is above 1"),
+        ("gone.wav,two,1,a,5,", "row 2: Cannot read"),
+        ("two.wav,tzzq,1,a,5,", "row 2: 'tzzq' is not in the dictionary"),
+        ("two.wav,two,1,a,5,1 1 1", "3 phone_ratings for 2 phonemes"),
+        ("two.wav,two,,a,5,", "no rated clips"),
     ],
 )
 def test_a_mistake_in_the_rated_clips_is_named(folder, row, message):

@@ -107,7 +107,7 @@ def test_growing_older_never_wins_a_point_and_leniency_never_changes_the_record(
         ("", "P EH N", ["", "IH", ""]),
         ("", "P IH G", ["", "", ""]),
         ("non-rhotic", "K AA R", ["", "", "AH-"]),
-        ("non-rhotic", "K EH R AH T", ["", "", "", "", ""]),
+        ("non-rhotic", "K EH R AH T", ["", "", "", "IH", ""]),
         ("african-american", "T UW TH", ["", "", "TF"]),
         ("african-american", "N EH S T", ["", "", "", "-"]),
         ("spanish-influenced", "SH IH P", ["CH", "IY", "-"]),

@@ -10,12 +10,14 @@ import numpy as np
 from training.scorer.edits import extra, rival
 from training.scorer.scenes import Clip, Studio, excerpt, join, pause
 from training.scorer.utterances import Utterance
+from wordracer.audio.resample import Samples
 from wordracer.evaluation.speechocean import RatedWord
 from wordracer.evaluation.word_pairs import edit_distance, passes_for
 from wordracer.scoring.acoustics import Encoder, Frames
 from wordracer.scoring.alignment import align
 from wordracer.scoring.dialects import sounds
 from wordracer.scoring.features import describe
+from wordracer.scoring.local import has_speech
 from wordracer.scoring.spectrogram import Floats, log_mel
 
 UNKNOWN = float("nan")
@@ -37,14 +39,29 @@ class Text:
         added = float(self.kind == "added") if clean else UNKNOWN
         return self.word.accuracy, 1 if self.kind == "unrelated" else other, added
 
+    @property
+    def sound_grades(self) -> list[tuple[float, float]]:
+        """Each sound's score and, where a made error tells, whether it was left out."""
+        omitted = {"replaced": 0, "omitted": 1}.get(self.kind, UNKNOWN)
+        return [(s, omitted if s == _WRONG_SOUND else UNKNOWN) for s in self.word.phone_scores]
+
 
 @dataclass(frozen=True)
-class Example:
-    text: Text
+class Take:
+    """A clip as the encoder heard it, and the texts to set against it."""
+
+    frames: Frames
+    readings: list[list[Text]]  # The first is the true one.
     setting: str  # "sentence", "word" or "harsh"
     source: str
     fold: int
     age: int
+
+
+@dataclass(frozen=True)
+class Example:
+    text: Text
+    take: Take
     sounds: Floats
     context: Floats
 
@@ -66,7 +83,7 @@ def _edited(word: RatedWord, kind: str, rng: random.Random) -> RatedWord:
 def wrong_text(word: RatedWord, others: Sequence[RatedWord], rng: random.Random) -> Text | None:
     """None if the draw happens to be no error, or not the kind of error meant."""
     kinds = ("replaced", "omitted", "added", "several", "unrelated")
-    (kind,) = rng.choices(kinds, [10, 3, 2, 2, 3])
+    (kind,) = rng.choices(kinds, [10, 3, 3, 2, 3])
     if kind == "unrelated":
         other = rng.choice(others).phones
         distance = edit_distance(word.phones, other)
@@ -86,30 +103,39 @@ def wrong_text(word: RatedWord, others: Sequence[RatedWord], rng: random.Random)
     return None if doubled or passes_for(word.phones, edited.phones) else Text(edited, kind)
 
 
-class ExampleMaker:
+def examples(take: Take) -> Iterator[Example]:
+    for number, texts in enumerate(take.readings if has_speech(take.frames) else ()):
+        placed = align(take.frames.log_probs, [[sounds(text.word.phones)] for text in texts])
+        inputs = describe(take.frames, placed)
+        for text, rows, context in zip(texts, inputs["sounds"], inputs["context"], strict=True):
+            if number == 0 or text.kind != "true":
+                rows = rows[: len(text.word.phones)]
+                yield Example(text, take, rows.astype(np.float16), context.astype(np.float16))
+
+
+class Listener:
+    """Makes takes with an encoder that has not been trained on their speakers."""
+
     def __init__(self, encoder: Encoder, studio: Studio, words: Sequence[RatedWord]) -> None:
         self._encoder, self._studio, self._words = encoder, studio, words
         self._rng = random.Random(int(studio.rng.integers(1 << 30)))
 
-    def examples(self, utterance: Utterance) -> Iterator[Example]:
-        if utterance.source == "sentence":
-            yield from self._sentence(utterance)
-        for index, word in enumerate(utterance.words):
-            for setting, harshness in (("word", 0), ("harsh", 1)):
-                clip = self._spoken(utterance, index, hesitant=setting == "harsh")
-                clip = self._studio.perform(clip, utterance.age, harshness)
-                frames = self._encoder(log_mel(clip.samples))
-                for text in (Text(word), self._wrong(word)):
-                    if text:
-                        yield from self._placed(frames, [text], setting, utterance)
+    def takes(self, utterance: Utterance) -> Iterator[Take]:
+        def take(samples: Samples, readings: list[list[Text]], setting: str) -> Take:
+            about = (utterance.source, utterance.fold, utterance.age)
+            return Take(self._encoder(log_mel(samples)), readings, setting, *about)
 
-    def _sentence(self, utterance: Utterance) -> Iterator[Example]:
-        frames = self._encoder(log_mel(utterance.samples))
-        texts = [Text(word) for word in utterance.words]
-        yield from self._placed(frames, texts, "sentence", utterance)
-        texts = [(self._rng.random() < 0.25 and self._wrong(t.word)) or t for t in texts]
-        changed = self._placed(frames, texts, "sentence", utterance)
-        yield from (example for example in changed if example.text.kind != "true")
+        if utterance.source == "sentence":
+            texts = [Text(word) for word in utterance.words]
+            changed = [(self._rng.random() < 0.3 and self._wrong(t.word)) or t for t in texts]
+            yield take(utterance.samples, [texts, changed], "sentence")
+        for index, word in enumerate(utterance.words):
+            for setting in ("word", "harsh") * (3 if utterance.source == "command" else 1):
+                harsh = setting == "harsh"
+                clip = self._spoken(utterance, index, hesitant=harsh)
+                clip = self._studio.perform(clip, utterance.age, harshness=harsh)
+                texts = [Text(word), *(self._wrong(word) for _ in range(2))]
+                yield take(clip.samples, [[text] for text in texts if text], setting)
 
     def _wrong(self, word: RatedWord) -> Text | None:
         well_said = word.good and min(word.phone_scores) >= 0.7
@@ -129,13 +155,3 @@ class ExampleMaker:
             start, stop = utterance.edges[index][:2]
             lead = excerpt(utterance, start, stop + 2)
         return join(lead, pause(rng.randint(2, 20)), clip)
-
-    def _placed(
-        self, frames: Frames, texts: list[Text], setting: str, utterance: Utterance
-    ) -> Iterator[Example]:
-        placed = align(frames.log_probs, [[sounds(text.word.phones)] for text in texts])
-        inputs = describe(frames, placed)
-        for text, rows, context in zip(texts, inputs["sounds"], inputs["context"], strict=True):
-            rows = rows[: len(text.word.phones)].astype(np.float16)
-            about = (utterance.source, utterance.fold, utterance.age)
-            yield Example(text, setting, *about, rows, context.astype(np.float16))

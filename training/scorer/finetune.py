@@ -17,8 +17,11 @@ from training.scorer.utterances import Utterance
 from wordracer.scoring.acoustics import CLASSES, SILENCE
 
 BATCH_FRAMES = 1200
-_POOL = 500  # Clips sorted by length together, so that a batch has little padding.
-_SHARES = {"word": 0.42, "phrase": 0.2, "synthetic": 0.25, "command": 0.09, "no speech": 0.04}
+POOL = 500  # Clips sorted by length together, so that a batch has little padding.
+_SHARES = {
+    "word": 0.4, "phrase": 0.16, "splice": 0.1, "synthetic": 0.23, "command": 0.08,
+    "no speech": 0.03,
+}  # fmt: skip
 
 
 def _clips(utterances: Sequence[Utterance], studio: Studio) -> Iterator[Clip]:
@@ -37,13 +40,17 @@ def _clips(utterances: Sequence[Utterance], studio: Studio) -> Iterator[Clip]:
         count = len(utterance.words)
         span = min(count, {"word": 1, "phrase": rng.integers(2, 8)}.get(kind, count))
         first = rng.integers(count - span + 1)
-        yield studio.perform(studio.cut(utterance, first, first + span - 1), utterance.age)
+        if kind == "splice":
+            clip = studio.splice(utterance)
+        else:
+            clip = studio.cut(utterance, first, first + span - 1)
+        yield studio.perform(clip, utterance.age)
 
 
 def _batches(utterances: Sequence[Utterance], studio: Studio) -> Iterator[tuple[Tensor, Tensor]]:
     clips = _clips(utterances, studio)
     while True:
-        pool = [studio.spectrogram(clip) for clip in islice(clips, _POOL)]
+        pool = [studio.spectrogram(clip) for clip in islice(clips, POOL)]
         pool = sorted((p for p in pool if len(p[1]) <= POSITIONS), key=lambda p: len(p[1]))
         groups: list[list[tuple[np.ndarray, np.ndarray]]] = [[]]
         for mel, labels in pool:

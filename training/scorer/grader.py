@@ -11,12 +11,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.scorer.examples import Example
+from wordracer.scoring.patterns import find_errors
 
 INPUTS = ("sounds", "context", "present")
 _WIDTH, _BRIEF = 96, 12
 # Made errors are far commoner among the examples than real ones are in life. Their weight trades
 # agreement with the experts against catching a wrong sound.
-MADE_WEIGHT = {"sentence": 0.25, "word": 0.35, "harsh": 0.35}
+MADE_WEIGHT = {"sentence": 0.1, "word": 0.14, "harsh": 0.14}
+_EMPHASIS = {"added": 2, "unrelated": 2, "omitted": 2}
+_CHILDS_PATTERN = 4  # The errors that the game most needs to catch.
+_FLAG_WEIGHT = 0.7  # For the yes-or-no outputs, which need not agree with any expert.
 _BATCH = 256
 
 
@@ -33,11 +37,11 @@ class Grader(nn.Module):
         self.alone = nn.Sequential(_dense(sound_size, _WIDTH), _dense(_WIDTH, _WIDTH))
         self.brief = _dense(_WIDTH, _BRIEF)
         self.together = _dense(_WIDTH + 3 * _BRIEF + 32, 64)
-        self.sound = nn.Linear(64, 1)
+        self.sound = nn.Linear(64, 2)
         self.word = nn.Sequential(_dense(2 * 64 + 32 + 4, 64), nn.Linear(64, 3))
 
     def logits(self, sounds: Tensor, context: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        """Each sound's score; and each word's score, `other_word` and `sound_added`."""
+        """Each sound's score and whether left out; each word's score, other word, sound added."""
         mask = present[..., None]
         count = mask.sum(1)
         context, alone = self.context(context), self.alone(sounds)
@@ -46,10 +50,10 @@ class Grader(nn.Module):
         shared = torch.cat([brief.sum(1) / count, context], 1)[:, None] * mask
         hidden = self.together(torch.cat([alone, padded[:, :-2], padded[:, 2:], shared], 2)) * mask
         logits = self.sound(hidden)
-        wrong = torch.sigmoid(-logits) * mask
+        wrong = torch.sigmoid(-logits[..., :1]) * mask
         pooled = [hidden.sum(1) / count, hidden.amax(1), context, count.log()]
         pooled += [wrong.sum(1), 3 * wrong.sum(1) / count, 3 * wrong.amax(1)]
-        return logits[..., 0], self.word(torch.cat(pooled, 1))
+        return logits, self.word(torch.cat(pooled, 1))
 
     def forward(self, sounds: Tensor, context: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
         sound, word = self.logits(sounds, context, present)
@@ -68,13 +72,23 @@ def _weights(examples: Sequence[Example]) -> list[float]:
     scale = made.total() / said.total()
 
     def weight(example: Example) -> float:
-        if example.text.kind == "true":
+        kind = example.text.kind
+        if kind == "true":
             return 1
-        balance = [scale * said[p] / max(made[p], 1) for p in wrong(example)]
-        even = np.clip(balance[0], 0.3, 2) if example.text.kind == "replaced" else 1
-        return MADE_WEIGHT[example.setting] * even
+        emphasis = _EMPHASIS.get(kind, 1)
+        if kind == "replaced":
+            (phoneme,) = wrong(example)
+            emphasis = np.clip(scale * said[phoneme] / made[phoneme], 0.3, 2)
+            emphasis *= _CHILDS_PATTERN if _follows_pattern(example) else 1
+        return MADE_WEIGHT[example.take.setting] * emphasis
 
     return list(map(weight, examples))
+
+
+def _follows_pattern(example: Example) -> bool:
+    text = example.text.word
+    said = next(true.word for true in example.take.readings[0] if true.word.word == text.word)
+    return any(e.pattern for e in find_errors(list(zip(text.phones, said.phones, strict=False))))
 
 
 def by_length(examples: Sequence[Example]) -> list[dict[str, Tensor]]:
@@ -91,7 +105,7 @@ def by_length(examples: Sequence[Example]) -> list[dict[str, Tensor]]:
                 "sounds": torch.from_numpy(np.stack([e.sounds for e in chosen])),
                 "context": torch.from_numpy(np.stack([e.context for e in chosen])),
                 "present": torch.ones(len(chosen), length),
-                "sound_grades": torch.tensor([e.text.word.phone_scores for e in chosen]),
+                "sound_grades": torch.tensor([e.text.sound_grades for e in chosen]),
                 "word_grades": torch.tensor([e.text.word_grades for e in chosen]),
                 "weight": weights[indices],
             }
@@ -100,7 +114,9 @@ def by_length(examples: Sequence[Example]) -> list[dict[str, Tensor]]:
 
 
 def _loss(logits: Tensor, grades: Tensor, weight: Tensor) -> Tensor:
-    known = ~grades.isnan() * weight[:, None]
+    """The first output is a score, and the rest are flags."""
+    weights = torch.stack([weight, *[weight.clamp(_FLAG_WEIGHT)] * (grades.shape[-1] - 1)], 1)
+    known = ~grades.isnan() * (weights[:, None] if grades.ndim == 3 else weights)
     return functional.binary_cross_entropy_with_logits(
         logits, grades.nan_to_num().float(), known, reduction="sum"
     )

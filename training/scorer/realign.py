@@ -1,19 +1,18 @@
 """Frame labels for every utterance: pocketsphinx's first, then our own encoder's."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from training.scorer.sphinx import Sphinx
 from training.scorer.utterances import Utterance
 from wordracer.scoring.acoustics import Encoder
-from wordracer.scoring.alignment import SCORING, align
+from wordracer.scoring.alignment import Prices, align
 from wordracer.scoring.dialects import Sound
 from wordracer.scoring.spectrogram import FRAME_RATE, log_mel
 
 # Every sound gets frames, and the text is taken to cover the speech.
-_FORCED = replace(SCORING, omitted=200, other_speech_frame=2.5, interruption=60, replaced=8)
+_FORCED = Prices(omitted=200, other_speech_frame=2.5, interruption=60, replaced=8)
 
 
 def align_with_sphinx(utterances: Iterable[Utterance]) -> None:

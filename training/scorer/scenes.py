@@ -34,11 +34,9 @@ def _silence(frames: int) -> Floats:
 
 
 def excerpt(utterance: Utterance, start: int, stop: int) -> Clip:
-    """The frames from `start` to `stop`, at a standard level."""
     start = min(start, len(utterance.samples) // STEP - 2)
-    stop = max(stop, start + 2)
-    samples = utterance.samples[start * STEP : stop * STEP]
-    return Clip(samples / rooms.rms(samples), frame_labels(utterance)[start:stop])
+    stop = min(max(stop, start + 2), len(utterance.samples) // STEP)
+    return Clip(utterance.samples[start * STEP : stop * STEP], frame_labels(utterance)[start:stop])
 
 
 def pause(frames: int) -> Clip:
@@ -73,6 +71,16 @@ class Studio:
         start = max(0, start - max(loose, min(free_before, rng.integers(room + 1))))
         stop = min(frames, stop + max(loose, min(free_after, rng.integers(room + 1))))
         return excerpt(utterance, start, stop)
+
+    def splice(self, utterance: Utterance) -> Clip:
+        """One word's beginning and another's end, so that sounds cannot be guessed from words."""
+        rng = self.rng
+        first, second = (utterance.edges[i] for i in rng.integers(len(utterance.edges), size=2))
+        pieces = (
+            excerpt(utterance, first[0], rng.choice(first[1:])),
+            excerpt(utterance, rng.choice(second[:-1]), second[-1]),
+        )
+        return pieces[rng.integers(2)] if rng.random() < 0.4 else join(*pieces)
 
     def perform(self, clip: Clip, age: int, harshness: float = 1) -> Clip:
         """The clip as a microphone might get it; `harshness` scales the chance of each change."""

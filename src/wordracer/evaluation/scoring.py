@@ -108,12 +108,13 @@ class Trials:
             self._well_said(NATIVE, speaker, text, text.pronunciations[0], samples, score, rng)
             theirs = [c for c in commands if c.speaker == command.speaker and c != command]
             other = decode(rng.choice(theirs or commands).file)
-            for change, changed in {
+            changes: dict[str, Samples] = {
                 "at 8 kHz": resample(resample(samples, RATE, RATE // 2), RATE // 2),
                 "20 dB quieter": np.round(samples * 3276.8) / 32768,
                 "said twice": np.tile(samples, 2),
                 "after another word": np.concatenate([other, samples]),
-            }.items():
+            }
+            for change, changed in changes.items():
                 accepted = self._score(text, changed).accepted
                 self._share(f"{NATIVE}: accepted {change}", speaker, accepted)
 

@@ -1,6 +1,7 @@
 """The encoder: what each 20 ms of a recording sounds like, whatever the text."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,14 @@ import onnxruntime
 
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.phonemes import PHONEMES
-from wordracer.scoring.spectrogram import FRAME_RATE, Floats
+from wordracer.scoring.spectrogram import DECIBELS_A_UNIT, FRAME_RATE, Floats
 
 SILENCE = len(PHONEMES)  # Also noise, and voices in the background.
 CLASSES = SILENCE + 1
 # The encoder was trained on a few seconds at a time, and attention costs the square of that.
 _CHUNK, _CONTEXT = 5 * FRAME_RATE, FRAME_RATE // 2
+_AUDIBLE_DB, _MARGIN = 35, 9  # Below the peak; and frames, enough for a faint F or TH.
+_SILENT_FRAME = np.array([-6.5] * SILENCE + [-0.06, 1, 1], np.float32)
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,18 @@ class Encoder:
         self._session = open_model(path)
 
     def __call__(self, mel: Floats) -> Frames:
-        count = len(mel) // 2
-        chunk = -(-count // -(-count // _CHUNK))
-        parts = []
-        for start in range(0, count, chunk):
-            first = max(0, start - _CONTEXT)
-            rows = mel[2 * first : 2 * (start + chunk + _CONTEXT)]
-            parts.append(self._session.run(None, {"mel": rows})[0][start - first :][:chunk])
-        outputs = np.concatenate(parts)
+        """The quiet at each end is not worth encoding, and is taken for silence."""
+        outputs = np.tile(_SILENT_FRAME, (len(mel) // 2, 1))
+        first, stop = _audible(mel)
+        chunks = -(-(stop - first) // _CHUNK)
+        for start, end in pairwise(first + (stop - first) * i // chunks for i in range(chunks + 1)):
+            low, high = max(first, start - _CONTEXT), min(stop, end + _CONTEXT)
+            (encoded,) = self._session.run(None, {"mel": mel[2 * low : 2 * high]})
+            outputs[start:end] = encoded[start - low : end - low]
         return Frames(outputs[:, :CLASSES], outputs[:, CLASSES:])
+
+
+def _audible(mel: Floats) -> tuple[int, int]:
+    peaks = mel.reshape(len(mel) // 2, -1).max(axis=1)
+    loud = np.flatnonzero(peaks >= peaks.max() - _AUDIBLE_DB / DECIBELS_A_UNIT)
+    return max(0, int(loud[0]) - _MARGIN), min(len(peaks), int(loud[-1]) + 1 + _MARGIN)

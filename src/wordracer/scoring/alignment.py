@@ -35,13 +35,14 @@ class Prices:
     replaced: float = 6.0
     replaced_across_classes: float = 9.0  # A vowel by a consonant, or the reverse.
     omitted: float = 7.0
-    other_speech_frame: float = 0.15  # Cheap, or a word would rather stretch over a long "um".
+    other_speech_frame: float = 0.2  # Cheap, or a word would rather stretch over a long "um".
     other_speech_touching: float = 2.0
     interruption: float = 5.0  # A pause or an added sound inside a word.
     interruption_frame: float = 0.5
 
 
-SCORING = Prices()
+ONE_WORD = Prices()
+SENTENCE = Prices(other_speech_frame=0.7, other_speech_touching=3.0)
 
 
 @dataclass(frozen=True)
@@ -54,23 +55,20 @@ class Placed:
     # [sound, phoneme or OMITTED]: the best path's log probability with that said there, unpriced.
     evidence: Floats
 
-    @property
-    def dropped(self) -> NDArray[np.bool_]:
-        """The sounds that were left out and that the dialect may leave out."""
-        return np.logical_and([sound.optional for sound in self.sounds], self.starts == self.ends)
-
     def without_dropped(self) -> "Placed":
-        if not any(sound.optional for sound in self.sounds) or self.dropped.all():
+        """Less the sounds that were left out as the dialect allows."""
+        if not any(sound.optional for sound in self.sounds):
             return self
-        kept = ~self.dropped
+        kept = (self.starts < self.ends) | [not sound.optional for sound in self.sounds]
         sounds = tuple(compress(self.sounds, kept))
         return Placed(sounds, self.starts[kept], self.ends[kept], self.evidence[kept])
 
 
 def align(
-    log_probs: Floats, words: Sequence[Sequence[Variant]], prices: Prices = SCORING
+    log_probs: Floats, words: Sequence[Sequence[Variant]], prices: Prices | None = None
 ) -> list[Placed]:
     """The likeliest variant of each word, with whatever else was said left between them."""
+    prices = prices or (ONE_WORD if len(words) == 1 else SENTENCE)
     forward = _Sweep(log_probs, prices)
     backward = _Sweep(log_probs[::-1], prices)
     best, trails = forward.start(), []
@@ -82,7 +80,7 @@ def align(
     best, placed = backward.start(), []
     for variants, word_trails in zip(reversed(words), reversed(trails), strict=True):
         best = backward.between_words(best)
-        chosen = np.argmax([(trail[-1][1] + best[::-1]).max() for trail in word_trails])
+        chosen = int(np.argmax([(trail[-1][1] + best[::-1]).max() for trail in word_trails]))
         best, word = _trace(backward, best, variants[chosen], word_trails[chosen])
         placed.append(word)
     return placed[::-1]
@@ -125,7 +123,7 @@ class _Sweep:
         self._interruption[:] = -prices.interruption_frame * np.arange(sums.shape[1])
 
     def start(self) -> Floats:
-        best = np.full_like(self._silence, NEVER)
+        best = np.full(len(self._silence), NEVER, np.float32)
         best[0] = 0
         return best
 
@@ -163,7 +161,8 @@ class _Sweep:
 
 def _extend(best: Floats, sums: Floats) -> Floats:
     """Through any number of frames, or none, whose log probabilities add up to `sums`."""
-    return np.add(_running_max(best - sums), sums)
+    extended: Floats = _running_max(best - sums) + sums
+    return extended
 
 
 @lru_cache(maxsize=2048)

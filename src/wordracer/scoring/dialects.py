@@ -27,6 +27,8 @@ _MERGERS = (
     "IH > EH / _ M|N",
     "AE > EH / _ R",  # marry-merry
 )
+# One vowel when unstressed, as in "rabbit". After the first syllable they seldom have the stress.
+_WEAK_VOWELS = {"AH": "IH", "IH": "AH"}
 _NON_RHOTIC = (f"R > - AH / {_VOWEL} _ !{_VOWEL}", "ER > AH / _ #|Z|D")
 _RULES = {
     "": (),
@@ -85,7 +87,7 @@ def check_dialect(dialect: str) -> None:
 def sounds(phones: Pronunciation, dialect: str = "") -> tuple[Sound, ...]:
     check_dialect(dialect)
     padded = ("#", *phones, "#")
-    result = []
+    result: list[Sound] = []
     for before, phoneme, after in zip(padded, phones, padded[2:], strict=False):
         also = [
             said
@@ -93,7 +95,10 @@ def sounds(phones: Pronunciation, dialect: str = "") -> tuple[Sound, ...]:
             if _fits(left, before) and _fits(right, after)
             for said in allowed
         ]
-        result.append(Sound(phoneme, tuple(said for said in also if said != "-"), "-" in also))
+        if phoneme in _WEAK_VOWELS and after != "#" and any(s.phoneme in VOWELS for s in result):
+            also.append(_WEAK_VOWELS[phoneme])
+        optional = "-" in also and before != "#"
+        result.append(Sound(phoneme, tuple(said for said in also if said != "-"), optional))
     return tuple(result)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wordracer.scoring.acoustics import CLASSES, Frames
+from wordracer.scoring.acoustics import CLASSES, SILENCE, Frames
 from wordracer.scoring.alignment import NEVER, OMITTED, Placed, roles
 from wordracer.scoring.spectrogram import Floats
 
@@ -15,7 +15,7 @@ _SURROUNDINGS = np.array([-8, -3, 0, 0, 3, 8])  # Frames from a word's start, th
 
 def _targets(word: Placed) -> NDArray[np.intp]:
     """Of the phonemes that count as right in each place, the one best supported."""
-    return np.where(roles(word.sounds)[0], word.evidence, 2 * NEVER).argmax(axis=1)
+    return np.asarray(np.where(roles(word.sounds)[0], word.evidence, 2 * NEVER).argmax(axis=1))
 
 
 def describe(frames: Frames, words: Sequence[Placed]) -> dict[str, Floats]:
@@ -36,7 +36,10 @@ def describe(frames: Frames, words: Sequence[Placed]) -> dict[str, Floats]:
     np.cumsum(np.hstack([probs, frames.quality, frames.log_probs]), axis=0, out=sums[1:])
 
     durations = ends - starts
-    means = (sums[ends] - sums[starts]) / np.maximum(durations, 1)[:, None]
+    # A sound left out is judged by the two frames where it should have been.
+    lows = np.maximum(starts - (durations == 0), 0)
+    highs = np.minimum(ends + (durations == 0), len(probs))
+    means = (sums[highs] - sums[lows]) / (highs - lows)[:, None]
     margins = np.where(rivals, evidence - evidence[rows, target, None], -50).clip(-50, 50)
     gaps = np.append(starts[1:], ends[-1]) - ends
     next_starts = ends + gaps
@@ -49,7 +52,8 @@ def describe(frames: Frames, words: Sequence[Placed]) -> dict[str, Floats]:
             means[rows, target],
             means[rows, CLASSES + 2 + target] / 3,
             np.log1p(durations) - 1.5,
-            4 * (1 - means[:, CLASSES : CLASSES + 2]) * (durations > 0)[:, None],
+            4 * (1 - means[:, CLASSES : CLASSES + 2]),
+            durations == 0,
         ]
     )
     sounds = np.column_stack(
@@ -72,8 +76,23 @@ def describe(frames: Frames, words: Sequence[Placed]) -> dict[str, Floats]:
         [
             np.sqrt(around.clip(0) / 4).reshape(len(words), -1),
             np.log1p(np.column_stack([np.append(0, gaps[lasts[:-1]]), gaps[lasts]])),
+            _touching(probs[:, SILENCE], starts[firsts], ends[lasts]),
             np.broadcast_to(whole, (len(words), len(whole))),
         ],
         dtype=np.float32,
     )
     return {"sounds": padded, "context": context, "present": present.astype(np.float32)}
+
+
+def _touching(silence: Floats, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> Floats:
+    """On each side of each word: how long other speech runs on, and whether a pause ends it.
+
+    A short run up to a pause is an added sound. One up to the edge is more often a word cut off.
+    """
+    frames = len(silence)
+    pauses = np.concatenate([[-1], np.flatnonzero(silence > 0.5), [frames]])
+    before = pauses[pauses.searchsorted(starts) - 1]
+    after = pauses[pauses.searchsorted(ends)]
+    runs = np.column_stack([starts - 1 - before, after - ends])
+    paused = np.column_stack([before >= 0, after < frames])
+    return np.hstack([np.log1p(runs), np.minimum(runs, 8) / 4 * paused, paused], dtype=np.float32)

@@ -9,11 +9,12 @@ import numpy as np
 from wordracer.audio.decode import MAX_S
 from wordracer.audio.resample import RATE, Samples
 from wordracer.fitted import fitted_file
-from wordracer.lexicon.phonemes import PHONEMES
+from wordracer.lexicon.phonemes import PHONEME_INDEX, PHONEMES
 from wordracer.scoring.acoustics import SILENCE, Encoder, Frames, open_model
 from wordracer.scoring.alignment import NEVER, OMITTED, Placed, align, roles
 from wordracer.scoring.dialects import sounds
 from wordracer.scoring.features import describe
+from wordracer.scoring.patterns import SUBSTITUTES
 from wordracer.scoring.result import ExpectedWord, PhonemeScore, Score, Scorer, WordScore
 from wordracer.scoring.spectrogram import FRAME_RATE, Floats, log_mel
 from wordracer.scoring.verdict import is_right, overall
@@ -22,7 +23,8 @@ ENCODER_FILE, GRADER_FILE = "scorer_encoder.onnx", "scorer_grader.onnx"
 _DEAD_PEAK = 4 / 32768  # No more than dither.
 _LOUD_RMS = 0.03  # -30 dB of full scale.
 _LEAST_SPEECH_FRAMES = 4
-_OMISSION_BIAS = 0.5  # A rival can always borrow two frames from a neighbour.
+_BAD_WORD = 0.5  # The most that experts give a word with a plain error.
+_USUAL_ERROR_NATS = 1.5  # How much likelier children are to say T for K than P for K.
 
 
 class LocalScorer:
@@ -62,22 +64,30 @@ def has_speech(frames: Frames) -> bool:
 def _word_score(
     expected: ExpectedWord, word: Placed, sound_grades: Floats, word_grades: Floats
 ) -> WordScore:
-    accuracy, other_word, sound_added = word_grades.tolist()
-    rivals = np.where(roles(word.sounds)[1], word.evidence, 2 * NEVER)
-    rivals[:, OMITTED] += _OMISSION_BIAS
-    scores = np.ones(len(word.sounds))  # A sound that the dialect drops is right.
-    kept = ~word.dropped
-    scores[kept] = sound_grades[: kept.sum()]
+    accuracy = float(word_grades[0])
+    other_word, sound_added = (word_grades[1:] > 0.5).tolist()
+    if other_word or sound_added:
+        accuracy = min(accuracy, _BAD_WORD)
+    grades = iter(sound_grades.tolist())
     phonemes = []
-    columns = (scores, rivals.argmax(axis=1), word.starts, word.ends)
-    for sound, score, rival, start, end in zip(
-        word.sounds, *(column.tolist() for column in columns), strict=True
+    for index, (sound, start, end) in enumerate(
+        zip(word.sounds, word.starts.tolist(), word.ends.tolist(), strict=True)
     ):
-        heard = sound.phoneme if is_right(score) else (*PHONEMES, None)[rival]
+        score, omitted = (1.0, 0.0) if sound.optional and start == end else next(grades)
+        heard = sound.phoneme if is_right(score) else None if omitted > 0.5 else _rival(word, index)
         phonemes.append(
             PhonemeScore(sound.phoneme, score, heard, start / FRAME_RATE, end / FRAME_RATE)
         )
-    return WordScore(expected.word, accuracy, other_word > 0.5, tuple(phonemes), sound_added > 0.5)
+    return WordScore(expected.word, accuracy, other_word, tuple(phonemes), sound_added)
+
+
+def _rival(word: Placed, index: int) -> str:
+    """The likeliest sound to have been said instead."""
+    evidence = np.where(roles(word.sounds)[1][index], word.evidence[index], 2 * NEVER)
+    for said in SUBSTITUTES.values():
+        for usual in said.get(word.sounds[index].phoneme, ())[:1]:
+            evidence[PHONEME_INDEX[usual]] += _USUAL_ERROR_NATS
+    return PHONEMES[evidence[:OMITTED].argmax()]
 
 
 def load_scorer() -> Scorer:

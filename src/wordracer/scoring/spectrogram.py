@@ -10,6 +10,7 @@ Floats = NDArray[np.float32]
 
 MELS = 80
 FRAME_RATE = 50  # The encoder makes one frame of two spectrogram rows.
+DECIBELS_A_UNIT = 40
 _WINDOW, _HOP = 400, 160
 _DECADES = 7  # The range kept below the peak: 70 dB.
 
@@ -37,4 +38,4 @@ def log_mel(samples: Samples) -> Floats:
     windows = as_strided(padded, (rows, _WINDOW), (_HOP * padded.itemsize, padded.itemsize))
     power = np.square(np.abs(np.fft.rfft(windows * _HANN))) @ _FILTERS
     relative = np.maximum(power / max(power.max(), 1e-30), 10.0**-_DECADES)
-    return np.asarray(np.log10(relative) / 4 + 1.25, np.float32)
+    return np.asarray(np.log10(relative) * (10 / DECIBELS_A_UNIT) + 1.25, np.float32)
