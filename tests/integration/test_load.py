@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from contextlib import AsyncExitStack
 
 import aiohttp
 import pytest
@@ -19,6 +20,7 @@ from tests.support.tablet import playing
 from wordracer.lexicon.assets import voice
 from wordracer_services.gateway import admission
 from wordracer_services.loadtest.clips import Clips
+from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store import classes, passes
 
 
@@ -66,10 +68,10 @@ async def test_a_real_class_is_not_erased_as_a_load_tests(site):
     ],
     ids=["taps", "sound", "pings"],
 )
-async def test_a_tablet_that_floods_is_cut_off_and_its_neighbour_plays_on(server, flood):
+async def test_a_tablet_that_floods_is_cut_off_and_its_neighbour_plays_on(deployment, flood):
     async with (
-        playing(server, {}, words=["cat"]) as neighbour,
-        playing(server, {}, words=["cat"]) as flooder,
+        playing(deployment, {}, words=["cat"]) as neighbour,
+        playing(deployment, {}, words=["cat"]) as flooder,
     ):
         for _ in range(600):
             await flood(flooder.socket)
@@ -85,7 +87,10 @@ async def test_the_page_waits_for_room_and_then_plays(server):
     async with chromium() as browser, visiting(browser, server.url) as page:
         await Microphone.plug_into(page)
         await page.goto("/try?words=dog")
-        async with playing(server, {}, words=["cat"]), playing(server, {}, words=["cat"]):
+        async with AsyncExitStack() as others, Tasks() as tasks:
+            for _ in range(2):
+                other = await others.enter_async_context(playing(server, {}, words=["cat"]))
+                tasks.start(other.until("finished"))
             await page.get_by_role("button", name="Start").click()
             await expect(page.get_by_text("busy with other games")).to_be_visible()
         await expect(page.get_by_text("dog", exact=True)).to_be_visible(timeout=30_000)

@@ -42,8 +42,8 @@ export function showPlayer(child = GUEST) {
   scene.querySelector(".name").textContent = child.name;
 }
 
-export function showWaiting() {
-  showScreen("game", "Connecting…", "idle");
+export function showWaiting(why = "Connecting…") {
+  showScreen("game", why, "idle");
   cardShown = null;
   card.hidden = true;
 }

@@ -6,7 +6,7 @@ import { onChoice } from "./choices.js";
 import { Game } from "./game.js";
 import { offer } from "./lobby.js";
 import { remember } from "./memory.js";
-import { Problem, warn } from "./notices.js";
+import { Problem } from "./notices.js";
 import { replayButton } from "./replay.js";
 import * as stage from "./stage.js";
 import { sleep } from "./time.js";
@@ -75,10 +75,9 @@ async function openWhenThereIsRoom(turn, audio) {
       return await (turn.child ? openGame(turn.child) : openGuestGame(turn.words));
     } catch (problem) {
       if (!problem.retryAfterS || tries === BUSY_TRIES) throw problem;
-      warn(problem.message);
+      stage.showWaiting(problem.message);
       if (tries % 3 === 1) audio.speaker.sayLine("wait");
       await sleep(1000 * problem.retryAfterS * (0.5 + Math.random()));
-      warn(null);
     }
   }
 }
