@@ -212,7 +212,7 @@ def _row(*cells: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--scenes", type=int, default=600, help="for each row")
+    parser.add_argument("--scenes", type=int, default=500, help="for each row")
     parser.add_argument("--tuning", action="store_true", help="use the speakers not set aside")
     parser.add_argument("--first", action="store_true", help="as a game's first attempt")
     parser.add_argument("--adults", action="store_true", help="use adults' single words")

@@ -54,7 +54,7 @@ def syllables(count, silence_s):
     """Each is followed by a break, and is a little louder than the last."""
     tone = np.sin(2 * np.pi * 600 * np.arange(RATE // 3) / RATE)
     parts = [np.pad(tone * 0.1 * 1.1**n, (RATE * 2 // 5, 0)) for n in range(count)]
-    return np.pad(np.concatenate(parts), (0, round(silence_s * RATE)))
+    return np.pad(np.concatenate(parts), (RATE, round(silence_s * RATE)))
 
 
 async def attempt(sound, scorer=""):

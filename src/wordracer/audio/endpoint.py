@@ -6,10 +6,16 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from wordracer.audio.confidence import CERTAIN, LIKELY, PLAINLY_RIGHT, SURE, confidence
+from wordracer.audio.confidence import (
+    AMID_TALK_DB,
+    CERTAIN,
+    LIKELY,
+    PLAINLY_RIGHT,
+    SURE,
+    confidence,
+)
 from wordracer.audio.meter import Meter
 from wordracer.audio.near_voice import (
-    SYLLABLE_GAP,
     WORD,
     Hearing,
     Levels,
@@ -29,10 +35,10 @@ PADDING = 15
 
 MOST_TRIALS = 4
 GOOD_SCORE = 0.9  # A voice is tried if this score would make it the answer.
+SOFTEST_CHALLENGER_DB = 10.0  # Under the voice tried before it.
 UNKNOWN_SCORE = 0.5
 LATER_IS_LIKELIER = 0.2  # The answer comes after "um", and its recording holds both.
 
-LONG_ANSWER_DB = 4.5  # How far under the usual level a whole sentence may be.
 LOUD_ROOM_DB = -30.0  # With no usual level, a room that would drown a child.
 
 
@@ -156,26 +162,20 @@ class Endpointer:
 
     def _challenger(self, hearing: Hearing, to_beat: float) -> Voice | None:
         """The loudest voice since the last trial, if it could be the answer."""
-        if not self._trials:
-            voice = hearing.voice()
-        elif len(self._trials) < MOST_TRIALS:
-            last = self._trials[-1]
-            heard_out = min(last.voice.vowels_end, last.at - SYLLABLE_GAP)
-            voice = hearing.voice_after(max(heard_out, last.voice.top))
-        else:
+        if len(self._trials) == MOST_TRIALS:
             return None
+        last = self._trials[-1].voice if self._trials else None
+        voice = hearing.voice_after(last.heard_out) if last else hearing.voice()
         if voice is None or voice.top > self._tap + GIVE_UP + WORD:
+            return None
+        if last and voice.peak_db < last.peak_db - SOFTEST_CHALLENGER_DB:
             return None
         at_best = confidence(voice, GOOD_SCORE, self._usual_db)
         return voice if at_best >= max(to_beat, SURE) else None
 
     def _long_answer(self, hearing: Hearing) -> Voice | None:
         voice = hearing.long_answer()
-        if (
-            voice
-            and self._usual_db is not None
-            and voice.level_db < self._usual_db - LONG_ANSWER_DB
-        ):
+        if voice and self._usual_db is not None and voice.level_db < self._usual_db - AMID_TALK_DB:
             return None
         return voice
 

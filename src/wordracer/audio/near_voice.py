@@ -43,13 +43,15 @@ class Voice:
     start: int
     top: int
     """Its loudest syllable."""
-    vowels_end: int
     end: int
+    heard_out: int
+    """By its break, any syllable that peaks before this step has been heard whole."""
     break_at: int
     """The step at which it has paused, as between two words."""
     over_at: int
     """The step at which it has been silent for long enough."""
     level_db: float
+    peak_db: float
     prominence_db: float
     """Above 0 it stands out from the room as an answer does."""
     other_talk: int
@@ -103,7 +105,6 @@ class Hearing:
     def _voice(self, top: int, room_db: float, vowel_db: float, gap: int) -> Voice:
         peak_db = float(self._syllables[top])
         start, top_end, end = self._vowels(top, vowel_db, gap)
-        vowels_end = end
         body = self._power[start:end]
         body = body[body > body.max() / 30]
         level_db = float(10 * np.log10(body.sum() / len(body)))
@@ -113,9 +114,11 @@ class Hearing:
         weak_start, weak_end, last_sound = self._weak_sounds(weak_db, start, end)
         if room_db <= peak_db - QUIET_ROOM_DB:
             over_at = min(last_sound + QUIET_PAUSE, max(over_at, end + LONGEST_TAIL))
-            break_at = max(end, weak_end) + QUIET_BREAK
+            heard_out = max(end, weak_end)
+            break_at = heard_out + QUIET_BREAK
         else:
             break_at = min(end + NOISY_BREAK, top_end + LONGEST_WORD)
+            heard_out = min(end, break_at - SYLLABLE_GAP)
             start, end = max(self._first, start - MASKED_BEFORE), end + MASKED_AFTER
         start, end = min(start, weak_start), max(end, weak_end)
         elsewhere = self._syllables.copy()
@@ -123,11 +126,12 @@ class Hearing:
         return Voice(
             start=start,
             top=top,
-            vowels_end=vowels_end,
+            heard_out=max(heard_out, top),
             end=end,
             break_at=break_at,
             over_at=over_at,
             level_db=level_db,
+            peak_db=peak_db,
             prominence_db=self._prominence_db(top, room_db, start),
             other_talk=int(np.count_nonzero(elsewhere[self._first :] > peak_db - OTHER_TALK_DB)),
             beheaded=top < self._first + WORD
