@@ -78,7 +78,8 @@ def change_word(connection: sa.Connection, class_id: str, word: str, details: De
 
 
 def medium(connection: sa.Connection, class_id: str, word_id: str, kind: Medium) -> bytes | None:
-    return connection.scalar(sa.select(own_words.c[kind]).filter_by(class_id=class_id, id=word_id))
+    chosen = sa.select(own_words.c[kind]).filter_by(class_id=class_id, id=word_id)
+    return connection.execute(chosen).scalar()
 
 
 @cache
@@ -88,7 +89,7 @@ def _built_in() -> Wordbook:
 
 def _read(connection: sa.Connection, class_id: str) -> Wordbook:
     has = (own_words.c.picture.is_not(None), own_words.c.voice.is_not(None))
-    rows = sa.select(own_words.c["id", "word", "phones"], *has).filter_by(class_id=class_id)
+    rows = sa.select(*own_words.c["id", "word", "phones"], *has).filter_by(class_id=class_id)
     own = {}
     for word_id, word, phones, has_picture, has_voice in connection.execute(rows):
         home = f"/classes/{class_id}/own-words/{word_id}"
@@ -121,7 +122,8 @@ def _put_list(connection: sa.Connection, class_id: str, list_id: str, listed: Wo
 
 def _put_details(connection: sa.Connection, class_id: str, details: Mapping[str, Details]) -> None:
     mine = own_words.c.class_id == class_id
-    ids = dict(connection.execute(sa.select(own_words.c["word", "id"]).where(mine)).all())
+    known = connection.execute(sa.select(own_words.c.word, own_words.c.id).where(mine))
+    ids = {row.word: row.id for row in known}
     new = {word: new_id() for word in details if word not in ids}
     if new:
         rows = [{"id": word_id, "word": word} for word, word_id in new.items()]

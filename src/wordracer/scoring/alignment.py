@@ -146,7 +146,9 @@ class _Sweep:
         return choices
 
     def inside_word(self, best: Floats) -> Floats:
-        return np.maximum(best, _extend(best, self._interruption) - self.prices.interruption)
+        interrupted = _extend(best, self._interruption) - self.prices.interruption
+        either: Floats = np.maximum(best, interrupted)
+        return either
 
     def between_words(self, best: Floats) -> Floats:
         other = self._pause_or_touch(_extend(self._pause_or_touch(best), self._other))

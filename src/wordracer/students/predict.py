@@ -115,7 +115,7 @@ def _in_the_childs_task(belief: Belief, evidence: Sequence[Evidence]) -> Belief:
 
 def choosing(understand: Floats, choices: NDArray[Any]) -> Floats:
     """The chance of the right picture among so many, with a guess's share."""
-    guess = np.where(choices > 1, 1 / choices.clip(1), 0)
+    guess: Floats = np.where(choices > 1, 1 / choices.clip(1), 0)
     return guess + (1 - guess) * understand
 
 
