@@ -99,9 +99,9 @@ def test_a_race_that_ends_on_attempts_also_ends_on_rounds():
     assert (rules.max_attempts, rules.max_rounds, rules.max_seconds) == (3, 15, None)
 
 
-@pytest.mark.parametrize(("score", "point"), [(0.64, False), (0.65, True)])
+@pytest.mark.parametrize(("score", "point"), [(0.89, False), (0.9, True)])
 def test_a_pass_mark_decides_the_point_but_not_the_record(score, point):
-    verdict = judge(said("key", ("K", "IY"), score), Leniency(pass_mark=0.65))
+    verdict = judge(said("key", ("K", "IY"), score), Leniency(pass_mark=0.9))
     assert (verdict.outcome, verdict.point) == ("correct", point)
 
 
