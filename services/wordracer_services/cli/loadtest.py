@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -43,6 +44,7 @@ def loadtest(
             print(f"Playing {games:,} games for {seconds:g} s on {server.url}", file=sys.stderr)
             return await load_test(server, games, seconds, said)
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it still clears up.
     said = Clips(clips, min(MOST_CLIPS, round(games * seconds / 6)))
     report = vars(asyncio.run(run()))
     if as_json:
