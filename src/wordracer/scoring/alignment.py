@@ -155,7 +155,7 @@ class _Sweep:
         return np.maximum(_extend(best, self._silence), other)
 
     def _pause_or_touch(self, best: Floats) -> Floats:
-        result = best - np.float32(self.prices.other_speech_touching)
+        result: Floats = best - np.float32(self.prices.other_speech_touching)
         paused = _running_max(best - self._silence)[:-1] + self._silence[1:]
         np.maximum(result[1:], paused, out=result[1:])
         return result

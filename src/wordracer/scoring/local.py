@@ -24,7 +24,7 @@ _DEAD_PEAK = 4 / 32768  # No more than dither.
 _LOUD_RMS = 0.03  # -30 dB of full scale.
 _LEAST_SPEECH_FRAMES = 4
 _BAD_WORD = 0.5  # The most that experts give a word with a plain error.
-_USUAL_ERROR_NATS = 1.5  # How much likelier children are to say T for K than P for K.
+_USUAL_ERROR_NATS = 5.0  # In naming a wrong sound, the head start of what children usually say.
 
 
 class LocalScorer:

@@ -8,7 +8,7 @@ from wordracer.lexicon.norms import MASTERY_YEAR
 from wordracer.scoring.patterns import SoundError, find_errors
 from wordracer.scoring.result import Score, WordScore
 
-RIGHT = 0.7  # The least score of a sound that counts as right.
+RIGHT = 0.65  # The least score of a sound that counts as right.
 DEFAULT_AGE_MONTHS = 48
 
 # The age by which nine children in ten have left a pattern behind: Lowe (2000), ALPHA norms.
