@@ -1,6 +1,6 @@
 """How likely a voice is to be the child's answer, from its level and from its score.
 
-The scale is the score's. The weights were searched for on classroom scenes of the speakers who are
+The scale is the score's. The weights were chosen on classroom scenes of the speakers who are
 not set aside; benchmarks/endpointing.py measures any change.
 """
 
