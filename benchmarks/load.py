@@ -51,8 +51,9 @@ async def processes(counts: list[int], seconds: float, clips: Clips) -> Rows:
 
 
 async def scorers(_: list[int], seconds: float, clips: Clips) -> Rows:
-    one, two = [await scores_per_s(count, seconds / 6, clips) for count in (1, 2)]
-    yield {"one_per_s": round(one), "two_per_s": round(two), "ratio": round(two / one, 2)}
+    for pinned in (False, True):
+        one, two = [round(await scores_per_s(count, clips, pinned)) for count in (1, 2)]
+        yield {"pinned": pinned, "one_per_s": one, "two_per_s": two, "ratio": round(two / one, 2)}
 
 
 async def memory(counts: list[int], seconds: float, clips: Clips) -> Rows:

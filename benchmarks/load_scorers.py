@@ -1,12 +1,15 @@
 """How fast scorer processes empty a filled queue, with only NATS beside them."""
 
 import asyncio
-import subprocess
+import re
 import time
 from contextlib import ExitStack
-from itertools import cycle
-from urllib.request import urlopen
+from functools import partial
+from itertools import cycle, islice
 
+import psutil
+
+from benchmarks.faults_cluster import page
 from tests.support import servers
 from tests.support.deployment import WORDRACER
 from wordracer.game.deck import card_for
@@ -15,40 +18,43 @@ from wordracer_services.contracts.scores import pack_expected, pack_samples
 from wordracer_services.loadtest.clips import Clips
 from wordracer_services.runtime import nats_bus
 
-QUEUED = 50  # Topped up after each score, since a scorer skips what has waited too long.
+QUEUED = 3000  # Nearly as many as the memory stream holds.
 
 
-async def scores_per_s(processes: int, seconds: float, clips: Clips) -> float:
-    attempt = speech_pb2.Attempt(expected=pack_expected(card_for("dog").expected))
-    recordings = cycle([pack_samples(clip.ending.scored) for clip in clips.all])
-    scored_at_s: list[float] = []
-
-    async def add() -> None:
-        captured = speech_pb2.UtteranceCaptured(
-            attempt=attempt, pcm=next(recordings), captured_at_s=time.time()
-        )
-        await bus.publish(channels.UTTERANCE_CAPTURED, captured)
-
-    async def count(_: speech_pb2.UtteranceScored) -> None:
-        scored_at_s.append(time.monotonic())
-        await add()
-
+async def scores_per_s(processes: int, clips: Clips, pinned: bool, queued: int = QUEUED) -> float:
+    """With `pinned`, each process is held to a core of its own, as a pod's limit would hold it."""
     with servers.nats() as url, ExitStack() as stack:
-        for port in [_start_scorer(stack, url) for _ in range(processes)]:
-            servers.eventually(lambda port=port: urlopen(f"http://127.0.0.1:{port}/readyz")).close()
-        async with nats_bus.connect(url) as bus, bus.take(channels.UTTERANCE_SCORED, count, 4):
-            for _ in range(QUEUED):
-                await add()
-            await asyncio.sleep(seconds / 10)
-            began_s = time.monotonic()
-            await asyncio.sleep(seconds)
-            return sum(at_s > began_s for at_s in scored_at_s) / (time.monotonic() - began_s)
+        scorers = dict(_start_scorer(stack, url) for _ in range(processes))
+        async with nats_bus.connect(url) as bus:
+            for core, (port, scorer) in enumerate(scorers.items()):
+                servers.eventually(partial(page, port))
+                if pinned:
+                    scorer.cpu_affinity([core])
+                scorer.suspend()
+            for clip in islice(cycle(clips.all), queued):
+                captured = speech_pb2.UtteranceCaptured(
+                    attempt=speech_pb2.Attempt(expected=pack_expected(card_for("dog").expected)),
+                    pcm=pack_samples(clip.ending.scored),
+                    captured_at_s=time.time() + 60,  # Or it would be skipped as stale.
+                )
+                await bus.publish(channels.UTTERANCE_CAPTURED, captured)
+        for scorer in scorers.values():
+            scorer.resume()
+        began_s, count = time.monotonic(), 0
+        while count < queued * 0.6 and time.monotonic() < began_s + 30:
+            await asyncio.sleep(0.5)
+            count = sum(map(_scored, scorers))
+        return count / (time.monotonic() - began_s)
 
 
-def _start_scorer(stack: ExitStack, nats: str) -> int:
+def _start_scorer(stack: ExitStack, nats: str) -> tuple[int, psutil.Popen]:
     port = servers.free_port()
     options = ["--nats", nats, "--port", str(port), "--log-level", "warning"]
-    scorer = subprocess.Popen([WORDRACER, "service", "pronunciation-scoring", *options])
-    stack.enter_context(scorer)
+    command = [WORDRACER, "service", "pronunciation-scoring", *options]
+    scorer = stack.enter_context(psutil.Popen(command))
     stack.callback(scorer.kill)
-    return port
+    return port, scorer
+
+
+def _scored(port: int) -> int:
+    return int(re.findall(r"wordracer_score_count (\d+)", page(port, "/metrics"))[0])

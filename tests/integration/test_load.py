@@ -1,6 +1,5 @@
 """Miniatures of the load test and its benchmarks, and the limits that keep running games quick."""
 
-import asyncio
 import json
 import time
 from contextlib import AsyncExitStack
@@ -119,4 +118,4 @@ def test_new_games_wait_while_verdicts_are_slow(monkeypatch):
 
 
 async def test_a_lone_scorer_empties_a_queue():
-    assert await scores_per_s(1, 2, await asyncio.to_thread(Clips, None, 3)) > 0
+    assert await scores_per_s(1, Clips(None, 3), pinned=False, queued=20) > 0
