@@ -3,6 +3,8 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.scoring import clip_sets
+from training.scorer.sphinx import Sphinx
 from wordracer.audio.decode import decode
 from wordracer.evaluation.scoring import Trials
 from wordracer.evaluation.scoring_figures import EVERYONE, Measure, Speaker, Tally
@@ -68,3 +70,9 @@ def test_a_miniature_evaluation_of_the_shipped_scorer_meets_the_floors(corpora):
     assert share("Native adults: good attempts accepted") > 0.88
     assert share("Native adults: accepted though a phoneme away") < 0.2
     assert share("No speech: accepted") == 0
+
+
+def test_the_benchmark_gives_the_peer_words_that_it_can_align(corpora):
+    sphinx, clips = Sphinx(), clip_sets(corpora, 8)["Speech Commands"]
+    aligned = [sphinx.align(words[0].pronunciations, samples) for words, samples in clips]
+    assert sum(map(len, aligned)) >= 6
