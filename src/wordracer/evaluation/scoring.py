@@ -110,7 +110,9 @@ class Trials:
             other = decode(rng.choice(theirs or commands).file)
             changes: dict[str, Samples] = {
                 "at 8 kHz": resample(resample(samples, RATE, RATE // 2), RATE // 2),
-                "20 dB quieter": (resample(np.round(samples * 3276.8).astype(np.int16), RATE)).astype(np.float32),
+                "20 dB quieter": (
+                    resample(np.round(samples * 3276.8).astype(np.int16), RATE)
+                ).astype(np.float32),
                 "said twice": np.tile(samples, 2),
                 "after another word": np.concatenate([other, samples]),
             }
