@@ -7,8 +7,10 @@ import pytest
 
 import wordracer
 from tests.support.recordings import encoded, spoken
+from wordracer.audio.decode import decode
 from wordracer.audio.resample import RATE
 from wordracer.errors import WordRacerError
+from wordracer.game.deck import card_for
 from wordracer.lexicon.pronunciations import pronunciations
 from wordracer.scoring.api import as_json, score
 from wordracer.scoring.local import ENCODER_FILE, load_scorer
@@ -65,6 +67,30 @@ def test_another_word_is_marked_as_such():
 @pytest.mark.parametrize("before", [("arm", 0.4), ("cat", 0.1), ("key", 0.1, "key", 0.1), (3.5,)])
 def test_the_word_is_found_after_other_sounds(before):
     assert score("cat", spoken(*before, "cat")).accepted
+
+
+@pytest.mark.parametrize("word", ["bathtub", "watermelon", "pants", "lamp"])
+def test_a_word_is_not_taken_for_another_fair_name_of_its_picture(word):
+    card = card_for(word)
+    result = load_scorer().score((card.expected,), spoken(0.3, word, 0.3))
+    assert result.accepted
+    assert card.word_said(tuple(heard(result))) == word
+
+
+def test_another_fair_name_is_accepted():
+    boat = ExpectedWord("boat", pronunciations("boat"), pronunciations("sheep"))
+    assert heard(load_scorer().score((boat,), spoken(0.3, "sheep", 0.3))) == ["SH", "IY", "P"]
+
+
+def test_a_word_said_twice_in_one_breath_has_no_added_sound(corpora):
+    clips = sorted((corpora / "speech/speech_commands/clips").glob("stop_*"))[:20]
+    once, twice = 0, 0
+    for samples in map(decode, clips):
+        if (result := score("stop", samples)).accepted:
+            first, *_, last = result.words[0].phonemes
+            word = samples[int(first.start_s * RATE) : int(last.end_s * RATE)]
+            once, twice = once + 1, twice + score("stop", np.tile(word, 2)).accepted
+    assert twice >= 0.8 * once > 0
 
 
 def test_the_phonemes_are_those_of_the_alternative_that_was_said():

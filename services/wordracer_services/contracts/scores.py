@@ -10,12 +10,19 @@ from wordracer_services.contracts import speech_pb2
 
 
 def pack_expected(expected: ExpectedWord) -> speech_pb2.ExpectedWord:
-    spelled = [" ".join(phones) for phones in expected.pronunciations]
-    return speech_pb2.ExpectedWord(word=expected.word, pronunciations=spelled)
+    return speech_pb2.ExpectedWord(
+        word=expected.word,
+        pronunciations=map(" ".join, expected.pronunciations),
+        alternatives=map(" ".join, expected.alternatives),
+    )
 
 
 def unpack_expected(message: speech_pb2.ExpectedWord) -> ExpectedWord:
-    return ExpectedWord(message.word, tuple(tuple(each.split()) for each in message.pronunciations))
+    own, fair = (
+        tuple(tuple(each.split()) for each in spelled)
+        for spelled in (message.pronunciations, message.alternatives)
+    )
+    return ExpectedWord(message.word, own, fair)
 
 
 def pack_samples(samples: NDArray[np.float32]) -> bytes:

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n)wordracer_services/contracts/speech.proto\x12\x1cwordracer_services.contracts\"4\n\x0c\x45xpectedWord\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x16\n\x0epronunciations\x18\x02 \x03(\t\"\xcd\x01\n\x07\x41ttempt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\r\x12<\n\x08\x65xpected\x18\x03 \x01(\x0b\x32*.wordracer_services.contracts.ExpectedWord\x12\x0f\n\x07\x64ialect\x18\x04 \x01(\t\x12\x0e\n\x06scorer\x18\x05 \x01(\t\x12\x1b\n\x0eusual_level_db\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nkeep_audio\x18\x07 \x01(\x08\x42\x11\n\x0f_usual_level_db\"\x84\x01\n\rAttemptOpened\x12\x36\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0f\n\x07rate_hz\x18\x02 \x01(\r\x12\x14\n\x0croom_samples\x18\x03 \x01(\r\x12\x14\n\x0clead_samples\x18\x04 \x01(\r\"\x10\n\x0e\x41ttemptClaimed\"$\n\x05\x46rame\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\"\xcd\x01\n\x11UtteranceCaptured\x12\x36\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\x12\x15\n\x08level_db\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rcaptured_at_s\x18\x04 \x01(\x01\x12\x38\n\x0blocal_score\x18\x05 \x01(\x0b\x32#.wordracer_services.contracts.ScoreB\x0b\n\t_level_db\"]\n\x0cPhonemeScore\x12\x0f\n\x07phoneme\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\r\n\x05heard\x18\x03 \x01(\t\x12\x0f\n\x07start_s\x18\x04 \x01(\x01\x12\r\n\x05\x65nd_s\x18\x05 \x01(\x01\"\x8f\x01\n\tWordScore\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x12\n\nother_word\x18\x03 \x01(\x08\x12<\n\x08phonemes\x18\x04 \x03(\x0b\x32*.wordracer_services.contracts.PhonemeScore\x12\x13\n\x0bsound_added\x18\x05 \x01(\x08\"\x7f\n\x05Score\x12\x12\n\x05score\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\x08\x12\x36\n\x05words\x18\x03 \x03(\x0b\x32\'.wordracer_services.contracts.WordScore\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x08\n\x06_score\"\xba\x01\n\x0fUtteranceScored\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07\x61ttempt\x18\x02 \x01(\r\x12\x32\n\x05score\x18\x03 \x01(\x0b\x32#.wordracer_services.contracts.Score\x12\x16\n\x0escorer_version\x18\x04 \x01(\t\x12\x15\n\x08level_db\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rcaptured_at_s\x18\x06 \x01(\x01\x42\x0b\n\t_level_db\"{\n\x0bScoreWanted\x12\x39\n\x05words\x18\x01 \x03(\x0b\x32*.wordracer_services.contracts.ExpectedWord\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0bwanted_by_s\x18\x04 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n)wordracer_services/contracts/speech.proto\x12\x1cwordracer_services.contracts\"J\n\x0c\x45xpectedWord\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x16\n\x0epronunciations\x18\x02 \x03(\t\x12\x14\n\x0c\x61lternatives\x18\x03 \x03(\t\"\xcd\x01\n\x07\x41ttempt\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\r\x12<\n\x08\x65xpected\x18\x03 \x01(\x0b\x32*.wordracer_services.contracts.ExpectedWord\x12\x0f\n\x07\x64ialect\x18\x04 \x01(\t\x12\x0e\n\x06scorer\x18\x05 \x01(\t\x12\x1b\n\x0eusual_level_db\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nkeep_audio\x18\x07 \x01(\x08\x42\x11\n\x0f_usual_level_db\"\x84\x01\n\rAttemptOpened\x12\x36\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0f\n\x07rate_hz\x18\x02 \x01(\r\x12\x14\n\x0croom_samples\x18\x03 \x01(\r\x12\x14\n\x0clead_samples\x18\x04 \x01(\r\"\x10\n\x0e\x41ttemptClaimed\"$\n\x05\x46rame\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\"\xcd\x01\n\x11UtteranceCaptured\x12\x36\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32%.wordracer_services.contracts.Attempt\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\x12\x15\n\x08level_db\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rcaptured_at_s\x18\x04 \x01(\x01\x12\x38\n\x0blocal_score\x18\x05 \x01(\x0b\x32#.wordracer_services.contracts.ScoreB\x0b\n\t_level_db\"]\n\x0cPhonemeScore\x12\x0f\n\x07phoneme\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\r\n\x05heard\x18\x03 \x01(\t\x12\x0f\n\x07start_s\x18\x04 \x01(\x01\x12\r\n\x05\x65nd_s\x18\x05 \x01(\x01\"\x8f\x01\n\tWordScore\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x12\n\nother_word\x18\x03 \x01(\x08\x12<\n\x08phonemes\x18\x04 \x03(\x0b\x32*.wordracer_services.contracts.PhonemeScore\x12\x13\n\x0bsound_added\x18\x05 \x01(\x08\"\x7f\n\x05Score\x12\x12\n\x05score\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\x08\x12\x36\n\x05words\x18\x03 \x03(\x0b\x32\'.wordracer_services.contracts.WordScore\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x08\n\x06_score\"\xba\x01\n\x0fUtteranceScored\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07\x61ttempt\x18\x02 \x01(\r\x12\x32\n\x05score\x18\x03 \x01(\x0b\x32#.wordracer_services.contracts.Score\x12\x16\n\x0escorer_version\x18\x04 \x01(\t\x12\x15\n\x08level_db\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rcaptured_at_s\x18\x06 \x01(\x01\x42\x0b\n\t_level_db\"{\n\x0bScoreWanted\x12\x39\n\x05words\x18\x01 \x03(\x0b\x32*.wordracer_services.contracts.ExpectedWord\x12\x0b\n\x03pcm\x18\x02 \x01(\x0c\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0bwanted_by_s\x18\x04 \x01(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,25 +32,25 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'wordracer_services.contract
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_EXPECTEDWORD']._serialized_start=75
-  _globals['_EXPECTEDWORD']._serialized_end=127
-  _globals['_ATTEMPT']._serialized_start=130
-  _globals['_ATTEMPT']._serialized_end=335
-  _globals['_ATTEMPTOPENED']._serialized_start=338
-  _globals['_ATTEMPTOPENED']._serialized_end=470
-  _globals['_ATTEMPTCLAIMED']._serialized_start=472
-  _globals['_ATTEMPTCLAIMED']._serialized_end=488
-  _globals['_FRAME']._serialized_start=490
-  _globals['_FRAME']._serialized_end=526
-  _globals['_UTTERANCECAPTURED']._serialized_start=529
-  _globals['_UTTERANCECAPTURED']._serialized_end=734
-  _globals['_PHONEMESCORE']._serialized_start=736
-  _globals['_PHONEMESCORE']._serialized_end=829
-  _globals['_WORDSCORE']._serialized_start=832
-  _globals['_WORDSCORE']._serialized_end=975
-  _globals['_SCORE']._serialized_start=977
-  _globals['_SCORE']._serialized_end=1104
-  _globals['_UTTERANCESCORED']._serialized_start=1107
-  _globals['_UTTERANCESCORED']._serialized_end=1293
-  _globals['_SCOREWANTED']._serialized_start=1295
-  _globals['_SCOREWANTED']._serialized_end=1418
+  _globals['_EXPECTEDWORD']._serialized_end=149
+  _globals['_ATTEMPT']._serialized_start=152
+  _globals['_ATTEMPT']._serialized_end=357
+  _globals['_ATTEMPTOPENED']._serialized_start=360
+  _globals['_ATTEMPTOPENED']._serialized_end=492
+  _globals['_ATTEMPTCLAIMED']._serialized_start=494
+  _globals['_ATTEMPTCLAIMED']._serialized_end=510
+  _globals['_FRAME']._serialized_start=512
+  _globals['_FRAME']._serialized_end=548
+  _globals['_UTTERANCECAPTURED']._serialized_start=551
+  _globals['_UTTERANCECAPTURED']._serialized_end=756
+  _globals['_PHONEMESCORE']._serialized_start=758
+  _globals['_PHONEMESCORE']._serialized_end=851
+  _globals['_WORDSCORE']._serialized_start=854
+  _globals['_WORDSCORE']._serialized_end=997
+  _globals['_SCORE']._serialized_start=999
+  _globals['_SCORE']._serialized_end=1126
+  _globals['_UTTERANCESCORED']._serialized_start=1129
+  _globals['_UTTERANCESCORED']._serialized_end=1315
+  _globals['_SCOREWANTED']._serialized_start=1317
+  _globals['_SCOREWANTED']._serialized_end=1440
 # @@protoc_insertion_point(module_scope)

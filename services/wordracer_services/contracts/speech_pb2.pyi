@@ -7,12 +7,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ExpectedWord(_message.Message):
-    __slots__ = ("word", "pronunciations")
+    __slots__ = ("word", "pronunciations", "alternatives")
     WORD_FIELD_NUMBER: _ClassVar[int]
     PRONUNCIATIONS_FIELD_NUMBER: _ClassVar[int]
+    ALTERNATIVES_FIELD_NUMBER: _ClassVar[int]
     word: str
     pronunciations: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, word: _Optional[str] = ..., pronunciations: _Optional[_Iterable[str]] = ...) -> None: ...
+    alternatives: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, word: _Optional[str] = ..., pronunciations: _Optional[_Iterable[str]] = ..., alternatives: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Attempt(_message.Message):
     __slots__ = ("game_id", "number", "expected", "dialect", "scorer", "usual_level_db", "keep_audio")

@@ -22,7 +22,7 @@ class Card:
     @property
     def expected(self) -> ExpectedWord:
         fair = (phones for other in self.alternatives for phones in other.pronunciations)
-        return ExpectedWord(self.word, (*self.pronunciations, *fair))
+        return ExpectedWord(self.word, self.pronunciations, tuple(fair))
 
     def word_said(self, phones: Pronunciation) -> str:
         """The card's own word, unless these phones are only those of a fair alternative."""

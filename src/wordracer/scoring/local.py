@@ -50,11 +50,45 @@ class LocalScorer:
         frames = self._encoder(log_mel(samples))
         if not has_speech(frames):
             return Score(None, reason="too_noisy" if samples.std() > _LOUD_RMS else "no_speech")
+        if len(words) > 1:
+            return overall(self._grade(frames, words, dialect))
+        # Apart, since aligned together the shorter name would win: "tub" is in "bathtub".
+        best = self._lone_word(frames, words[0], dialect)
+        for phones in words[0].alternatives:
+            if best.accepted:
+                break
+            other = self._lone_word(frames, ExpectedWord(words[0].word, (phones,)), dialect)
+            if other.accepted or (best.words[0].other_word and not other.words[0].other_word):
+                best = other
+        return best
+
+    def _lone_word(self, frames: Frames, word: ExpectedWord, dialect: str) -> Score:
+        graded = self._grade(frames, (word,), dialect)
+        if graded[0].sound_added:  # What was added may be the word again.
+            twice = self._grade(frames, (word, word), dialect)
+            if _are_copies(twice):
+                graded = (max(twice, key=lambda copy: copy.score),)
+        return overall(graded)
+
+    def _grade(
+        self, frames: Frames, words: tuple[ExpectedWord, ...], dialect: str
+    ) -> tuple[WordScore, ...]:
         variants = [[sounds(phones, dialect) for phones in w.pronunciations] for w in words]
         placed = align(frames.log_probs, variants)
         said = [word.without_dropped() for word in placed]
         grades = self._grader.run(None, describe(frames, said))
-        return overall(tuple(map(_word_score, words, placed, *grades)))
+        return tuple(map(_word_score, words, placed, *grades))
+
+
+def _are_copies(twice: tuple[WordScore, ...]) -> bool:
+    """Of like length, each with every sound there and few of them wrong."""
+    shorter, longer = sorted(word.phonemes[-1].end_s - word.phonemes[0].start_s for word in twice)
+    return 2 * shorter > longer and all(
+        not word.other_word
+        and all(sound.end_s > sound.start_s for sound in word.phonemes)
+        and 4 * sum(not is_right(sound.score) for sound in word.phonemes) <= len(word.phonemes)
+        for word in twice
+    )
 
 
 def has_speech(frames: Frames) -> bool:

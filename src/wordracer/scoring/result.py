@@ -18,6 +18,8 @@ class ExpectedWord:
 
     word: str
     pronunciations: tuple[Pronunciation, ...]
+    # Those of other fair names for a picture. They are tried only if a lone word is not accepted.
+    alternatives: tuple[Pronunciation, ...] = ()
 
 
 @dataclass(frozen=True)
