@@ -14,6 +14,7 @@ from pocketsphinx import Decoder
 
 import wordracer
 from wordracer.audio.decode import decode
+from wordracer.audio.resample import Samples
 from wordracer.lexicon.assets import ASSETS, phrases
 from wordracer.lexicon.curriculum import curriculum
 
@@ -32,19 +33,28 @@ def prompts() -> Iterator[tuple[str, Path]]:
     yield from ((line.text, ASSETS / line.file) for lines in phrases().values() for line in lines)
 
 
+def is_accepted(text: str, mp3: bytes) -> bool:
+    """Both as a file and as a microphone would hear it."""
+    return all(wordracer.score(text, audio).accepted for audio in (mp3, _in_a_room(mp3)))
+
+
+def _in_a_room(mp3: bytes) -> Samples:
+    samples = np.pad(0.5 * decode(mp3), 4800)
+    samples += np.random.default_rng(0).normal(0, 3e-4, len(samples))
+    return samples
+
+
 def clarity(text: str, mp3: bytes) -> Clarity:
     result = wordracer.score(text, mp3)
     recognized = text not in curriculum() or _recognize(mp3) == text
-    return Clarity(result.accepted, recognized, result.score or 0.0)
+    return Clarity(is_accepted(text, mp3), recognized, result.score or 0.0)
 
 
 def _recognize(mp3: bytes) -> str:
     """Which of all the built-in words pocketsphinx hears."""
-    samples = np.pad(decode(mp3), 3200)
-    samples += np.random.default_rng(0).normal(0, 3e-4, len(samples))  # It expects a room's hiss.
     decoder = _decoder()
     decoder.start_utt()
-    decoder.process_raw((samples * 30_000).astype("<i2").tobytes(), full_utt=True)
+    decoder.process_raw((_in_a_room(mp3) * 32_767).astype("<i2").tobytes(), full_utt=True)
     decoder.end_utt()
     return decoder.hyp().hypstr if decoder.hyp() else ""
 

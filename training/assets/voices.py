@@ -6,8 +6,7 @@ python -m training.assets.voices
 from collections.abc import Iterator
 from itertools import cycle, islice, product
 
-import wordracer
-from training.assets.listening import Clarity, clarity, prompts
+from training.assets.listening import Clarity, clarity, is_accepted, prompts
 from training.assets.speaker import Speaker, mp3
 from wordracer.lexicon.curriculum import curriculum
 
@@ -19,7 +18,7 @@ PHRASE_SLOWNESS = (1.0, 1.1)
 # The voice is American but reads British phonemes, which mislead it on these words.
 PHONEMES = {
     "airplane": "ˈeəɹpleɪn", "avocado": "ˌavəkˈɒdəʊ", "banana": "bɐnˈanɐ", "camera": "kˈamɹɐ",
-    "dinosaur": "dˈaɪnɐsˌɔːɹ", "garage": "ɡəɹˈɒʒ", "gorilla": "ɡəɹˈɪlɐ", "grandma": "ɡɹˈandmɒ",
+    "dinosaur": "dˈaɪnɐsˌɔːɹ", "garage": "ɡəɹˈɒʒː", "gorilla": "ɡəɹˈɪlɐ", "grandma": "ɡɹˈandmɒ",
     "hedgehog": "hˈɛdʒ hˈɒɡ", "jellyfish": "dʒˈɛliːfˌɪʃ", "koala": "kəʊˈɒlɐ",
     "ladybug": "lˈeɪdibˌʌɡ", "llama": "lˈɒmɐ", "lollipop": "lˈɒliːpˌɒp", "octopus": "ˈɒktəpʊs",
     "one": "wˈʌn", "panda": "pˈandɐ", "pig": "pˌɪɡ", "pizza": "pˈiːtsɐ", "robot": "ɹˈəʊbˌɒt",
@@ -50,7 +49,7 @@ def clearest(text: str, recordings: Iterator[bytes]) -> tuple[Clarity, bytes]:
 def main() -> None:
     speaker = Speaker()
     for text, path in prompts():
-        if path.exists() and wordracer.score(text, path).accepted:
+        if path.exists() and is_accepted(text, path.read_bytes()):
             continue
         heard, recording = clearest(text, takes(speaker, text))
         path.write_bytes(recording)
