@@ -13,7 +13,7 @@ from playwright.async_api import expect
 from tests.support.browser import TABLET, chromium, visiting
 from tests.support.classroom import classroom
 from tests.support.game_page import GamePage, bytes_loaded
-from tests.support.records import evidence_of
+from tests.support.records import assign_clear_words, evidence_of
 from wordracer.audio.decode import decode
 from wordracer.audio.resample import RATE
 from wordracer.evaluation.speechocean import cut_words, read_sentences
@@ -73,6 +73,7 @@ async def test_a_guest_plays_a_whole_race_with_the_speaker_echoing(deployment, b
 async def test_a_childs_answers_change_their_model_and_silence_does_not(deployment, browser):
     room = classroom(deployment, "Ada", "Bo")
     ada = room.children[0]
+    deployment.query(assign_clear_words, room.id)
     async with visiting(browser, deployment.url, room.tablet_cookies) as page:
         game = await GamePage.open(page, "/play")
         await expect(game.button("has not played")).to_have_count(2)

@@ -10,7 +10,7 @@ from tests.support.browser import DESK, PHONE, Microphone, visiting
 from tests.support.classroom import add_classroom, classroom
 from tests.support.deployment import deployed
 from tests.support.game_page import GamePage
-from tests.support.records import add_class
+from tests.support.records import add_class, assign_clear_words
 from wordracer.audio.decode import decode
 from wordracer.lexicon.assets import voice
 from wordracer_services.cli.hosting import host
@@ -55,6 +55,7 @@ async def test_a_teacher_goes_from_the_first_start_to_a_childs_report(tmp_path, 
             await press(page, "Save the list")
             await expect(page.get_by_text("0 of 25 children played this week")).to_be_visible()
             class_page = page.url
+            started.query(assign_clear_words, class_page.rsplit("/", 1)[1])
 
             await page.get_by_role("button", name="Play on this device").click()
             await expect(page.get_by_role("button", name="has not played")).to_have_count(25)

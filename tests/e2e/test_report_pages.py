@@ -41,7 +41,7 @@ async def test_the_demo_opens_on_a_simulated_class_and_leaves_no_record(tmp_path
                 await expect(page.get_by_role("heading", name=heading)).to_be_visible()
             await assert_accessible(page)
             for link in (
-                *("Live", "Words", "Sounds", "Ada", "Page for the family", "Sounds", "Words"),
+                *("Live", "Words", "Sounds", "Apple", "Page for the family", "Sounds", "Words"),
                 *("Listen and mark", "Games", re.compile(r"\d:\d\d"), re.compile("^Change")),
             ):
                 await follow(page, link)

@@ -42,7 +42,7 @@ attempts = 2
 model = "by-length"
 policy = "hardest"
 scorer = "constant"
-pass_rule = 0.65
+pass_rule = 0.95
 """
 
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from tests.support.classroom import classroom
 from tests.support.deployment import deployed
-from tests.support.records import evidence_of
+from tests.support.records import assign_clear_words, evidence_of
 from tests.support.tablet import playing
 from wordracer.selection.plan import PlayedRound, Situation
 from wordracer.selection.registry import load_policy
@@ -99,6 +99,7 @@ async def test_after_kill_9_each_verdict_is_there_once_and_the_game_goes_on(
     with deployed(tmp_path, postgres) as deployment:
         room = classroom(deployment, "Zebedee")
         child = room.children[0]
+        deployment.query(assign_clear_words, room.id)
         async with playing(deployment, room.tablet_cookies, child) as tablet:
             before = [await answer(tablet) for _ in range(2)]
             points = tablet.view["points"]

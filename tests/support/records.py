@@ -3,8 +3,19 @@
 import secrets
 import time
 
+from wordracer.game.assignment import Assignment
+from wordracer.game.wordbook import WordChoice
 from wordracer_services.gateway.callers import SESSION_COOKIE, TABLET_COOKIE
-from wordracer_services.store import children, classes, evidence, passes, reach, staff, tablets
+from wordracer_services.store import (
+    assignments,
+    children,
+    classes,
+    evidence,
+    passes,
+    reach,
+    staff,
+    tablets,
+)
 
 
 def add_class(connection, name="Sunflowers"):
@@ -22,6 +33,13 @@ def add_staff(connection, role="teacher", class_id=None, name=None):
     if class_id:
         reach.give_class(connection, staff_id, class_id)
     return staff_id
+
+
+def assign_clear_words(connection, class_id):
+    """The usual race, on words whose prompts score so well that no verdict is left to chance."""
+    words = WordChoice("typed", ("monkey", "sheep", "umbrella", "spoon", "rabbit", "fish"))
+    owner = classes.get(connection, class_id)
+    assignments.assign(connection, owner, Assignment(words=words), False, 0.0)
 
 
 def session_cookies(connection, staff_id):

@@ -28,4 +28,4 @@ class Constant:
     version = "constant 1"
 
     def score(self, words, samples, dialect=""):
-        return said(words[0].word, words[0].pronunciations[0], 0.62)
+        return said(words[0].word, words[0].pronunciations[0], 0.9)
