@@ -42,6 +42,7 @@ class _Trials:
         self._bus, self._opened = bus, opened
         self._answering = True
         self.scores: dict[int | None, speech_pb2.Score] = {}
+        self._packed: dict[int | None, bytes] = {}
         self.waited_s = 0.0  # For the latest, which is part of the time to a verdict.
 
     async def score(self, utterance: Utterance) -> Score | None:
@@ -50,7 +51,7 @@ class _Trials:
             return None
         wanted = speech_pb2.ScoreWanted(
             words=[self._opened.attempt.expected],
-            pcm=_packed(utterance, self._opened),
+            pcm=self.packed(utterance),
             dialect=self._opened.attempt.dialect,
             wanted_by_s=time.time() + TRIAL_WAIT_S,
         )
@@ -64,9 +65,12 @@ class _Trials:
         self._answering = False
         return None
 
-
-def _packed(utterance: Utterance, opened: speech_pb2.AttemptOpened) -> bytes:
-    return pack_samples(resample(utterance.samples, opened.rate_hz))
+    def packed(self, utterance: Utterance) -> bytes:
+        """The final utterance is usually one of the trials, and is not resampled again."""
+        if utterance.trial not in self._packed:
+            samples = resample(utterance.samples, self._opened.rate_hz)
+            self._packed[utterance.trial] = pack_samples(samples)
+        return self._packed[utterance.trial]
 
 
 async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asyncio.Event) -> None:
@@ -78,7 +82,7 @@ async def _capture(bus: Bus, opened: speech_pb2.AttemptOpened, listening: asynci
     if utterance and not reason:
         captured = speech_pb2.UtteranceCaptured(
             attempt=attempt,
-            pcm=_packed(utterance, opened),
+            pcm=trials.packed(utterance),
             level_db=utterance.level_db,
             captured_at_s=time.time() - trials.waited_s,
             local_score=trials.scores.get(utterance.trial),

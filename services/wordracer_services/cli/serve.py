@@ -144,6 +144,7 @@ def _run(settings: Settings, only: str | None, log_level: str) -> None:
     import asyncio
 
     from wordracer_services.cli.hosting import NEEDS, host
+    from wordracer_services.runtime.interpreter import tune_for_serving
     from wordracer_services.runtime.logs import start_logging
     from wordracer_services.runtime.shutdown import run_until_signalled
 
@@ -156,6 +157,7 @@ def _run(settings: Settings, only: str | None, log_level: str) -> None:
     async def running() -> AsyncIterator[None]:
         with _school(settings) as ready:
             async with host(ready, services, greet=partial(print, flush=True)):
+                tune_for_serving()
                 yield
 
     start_logging(log_level)

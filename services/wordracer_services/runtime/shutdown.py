@@ -1,7 +1,6 @@
 """A clean stop on Ctrl-C or SIGTERM."""
 
 import asyncio
-import gc
 import signal
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -16,7 +15,6 @@ async def run_until_signalled(running: Callable[[], AbstractAsyncContextManager[
         nonlocal started
         async with running():
             started = True
-            gc.freeze()  # Or each full collection stops every game to walk the loaded modules.
             await stop.wait()
 
     def signalled() -> None:
