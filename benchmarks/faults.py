@@ -201,7 +201,7 @@ def _measure_waits(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clips", type=Path)
-    parser.add_argument("--games", type=int, default=20)
+    parser.add_argument("--games", type=int, default=12)
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--only", nargs="+", help="These kinds, in this order.")
     parser.add_argument("--seed", type=int, default=0)

@@ -12,4 +12,4 @@ bench-load-scorers: .venv/dev.done ## One scorer process against two (1 minute)
 	$(LOAD) scorers
 
 bench-load-memory: .venv/dev.done ## Memory after 5 and 30 minutes of load
-	$(LOAD) --seconds 1800 memory 30
+	$(LOAD) --seconds 1800 memory 20

@@ -78,6 +78,7 @@ async def list_children(request: web.Request) -> web.Response:
 async def start_game(request: web.Request) -> web.Response:
     """Resumes the child's open game, if they have one."""
     wanted = NewGame.model_validate_json(await request.read())
+    request.app[ADMISSION].check_room(wanted.child_id)
     database, class_id, now_s = request.app[DATABASE], tablet_of(request).class_id, time.time()
     rules, deck = await database.read(_next_game, class_id, wanted.child_id, now_s)
     request.app[ADMISSION].admit(wanted.child_id)

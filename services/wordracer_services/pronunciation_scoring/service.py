@@ -22,6 +22,8 @@ from wordracer_services.runtime.scorers import SCORERS
 from wordracer_services.runtime.settings import Settings
 
 THREADS = min(os.cpu_count() or 1, 4)
+# More would mostly wait for the interpreter's lock. A second process gains more.
+LOCAL_THREADS = max(THREADS // 2, 1)
 
 SCORES = Histogram(
     "wordracer_score", "Scores of the games' words.", buckets=[n / 10 for n in range(1, 11)]
@@ -47,8 +49,9 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         scorer = scorer_named(attempt.scorer or settings.scorer)
         score = captured.local_score
         if scorer is not local or not captured.HasField("local_score"):
+            threads = for_local if scorer is local else for_outside
             score = await loop.run_in_executor(
-                for_games, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
+                threads, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
             )
         scored = speech_pb2.UtteranceScored(
             game_id=attempt.game_id,
@@ -67,7 +70,7 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
 
     async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
         if wanted.wanted_by_s:
-            return await loop.run_in_executor(for_trials, _score_in_time, local, wanted)
+            return await loop.run_in_executor(for_local, _score_in_time, local, wanted)
         return await loop.run_in_executor(
             for_api, _score, local, wanted.words, wanted.pcm, wanted.dialect
         )
@@ -75,8 +78,8 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
     local = await asyncio.to_thread(scorer_named, "local")
     scorer_named(settings.scorer)  # A wrong name or a missing key stops the start.
     with (
-        ThreadPoolExecutor(THREADS, "score") as for_games,  # These may wait on an outside scorer.
-        ThreadPoolExecutor(THREADS, "trial") as for_trials,
+        ThreadPoolExecutor(THREADS, "outside") as for_outside,
+        ThreadPoolExecutor(LOCAL_THREADS, "score") as for_local,
         ThreadPoolExecutor(1) as for_api,
     ):
         async with (
