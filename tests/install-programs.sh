@@ -2,11 +2,10 @@
 # Installs whichever of the tests' programs are missing, from Debian's packages or conda-forge.
 set -euo pipefail
 
-declare -A debian=([chromium]=chromium) conda=()
-if ! docker info >/dev/null 2>&1; then
-  debian+=([nats-server]=nats-server [redis-server]=redis-server [initdb]=postgresql)
-  conda+=([nats-server]=nats-server [redis-server]=redis-server [initdb]=postgresql)
-fi
+# The fault tests kill and restart local servers, even where Docker runs the others'.
+declare -A conda=([nats-server]=nats-server [redis-server]=redis-server [initdb]=postgresql)
+declare -A debian=([chromium]=chromium)
+for program in "${!conda[@]}"; do debian[$program]=${conda[$program]}; done
 
 tools="$PWD/.venv/programs"
 PATH="$PATH:/usr/sbin:$tools/bin:$(printf '%s:' /usr/lib/postgresql/*/bin)"
