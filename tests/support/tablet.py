@@ -9,6 +9,7 @@ import numpy as np
 from wordracer.audio.decode import decode
 from wordracer.audio.resample import RATE
 from wordracer.lexicon.assets import voice
+from wordracer_services.gateway.game_socket import BYTES_PER_S
 
 FRAME_BYTES = 8000
 
@@ -49,6 +50,7 @@ class Tablet:
         attempt = (await self.until("listening"))["attempt"]["number"]
         await self.socket.send_json({"type": "listen", "attempt": attempt, "rate": RATE})
         pcm = spoken(word)
+        await asyncio.sleep(len(pcm) / BYTES_PER_S)  # Faster than real time, but not a flood.
         for start in range(0, len(pcm), FRAME_BYTES):
             await self.socket.send_bytes(pcm[start : start + FRAME_BYTES])
         return (await self.until("verdict"))["result"]
