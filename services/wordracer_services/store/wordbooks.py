@@ -88,8 +88,9 @@ def _built_in() -> Wordbook:
 
 
 def _read(connection: sa.Connection, class_id: str) -> Wordbook:
-    has = (own_words.c.picture.is_not(None), own_words.c.voice.is_not(None))
-    rows = sa.select(*own_words.c["id", "word", "phones"], *has).filter_by(class_id=class_id)
+    c = own_words.c
+    rows = sa.select(c.id, c.word, c.phones, c.picture.is_not(None), c.voice.is_not(None))
+    rows = rows.filter_by(class_id=class_id)
     own = {}
     for word_id, word, phones, has_picture, has_voice in connection.execute(rows):
         home = f"/classes/{class_id}/own-words/{word_id}"
