@@ -6,15 +6,14 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any, Literal, Self
+from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from prometheus_client import Gauge
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from wordracer.audio.endpoint import MOST_BEFORE_TAP_S
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
@@ -24,6 +23,7 @@ from wordracer_services.gateway.callers import Credentials, identify
 from wordracer_services.gateway.parts import BUS, DATABASE, SOCKETS
 from wordracer_services.gateway.rate import Allowance
 from wordracer_services.gateway.robot_claims import claimed_robot
+from wordracer_services.gateway.tablet_messages import MESSAGE, Choose, CueDone, Listen, Ring
 from wordracer_services.runtime.bus import BusError
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
@@ -49,43 +49,6 @@ TABLETS = Gauge("wordracer_tablets", "Tablets connected to a game.")
 
 log = logging.getLogger(__name__)
 routes = web.RouteTableDef()
-
-Number = Annotated[int, Field(ge=0, le=1_000_000)]
-
-
-class Ring(BaseModel):
-    type: Literal["ring"]
-    round: Number
-
-
-class Choose(BaseModel):
-    type: Literal["choose"]
-    round: Number
-    word: str = Field(max_length=200)
-
-
-class CueDone(BaseModel):
-    type: Literal["cue_done"]
-    cue: Number
-
-
-class Listen(BaseModel):
-    type: Literal["listen"]
-    attempt: Number
-    rate: int = Field(ge=8_000, le=192_000)
-    room_samples: Number = 0
-    lead_samples: Number = 0
-
-    @model_validator(mode="after")
-    def _has_little_before_the_tap(self) -> Self:
-        if self.room_samples + self.lead_samples > MOST_BEFORE_TAP_S * self.rate:
-            raise ValueError("too much sound from before the tap")
-        return self
-
-
-_MESSAGE = TypeAdapter[Ring | Choose | CueDone | Listen](
-    Annotated[Ring | Choose | CueDone | Listen, Field(discriminator="type")]
-)
 
 
 @routes.get("/ws/games/{game}")
@@ -222,7 +185,7 @@ class Seat:
                     await self._socket.pong(received.data)
             elif received.type == WSMsgType.TEXT:
                 try:
-                    await self._obey(_MESSAGE.validate_json(received.data))
+                    await self._obey(MESSAGE.validate_json(received.data))
                 except ValidationError:
                     await self._refuse(b"That is not a message of this game.")
 
