@@ -129,7 +129,9 @@ async def test_drumming_on_the_whole_screen_gives_one_verdict_a_round(
             await game.microphone.play(recordings[note["state"]["card"]["word"]])
         assert drumming.cancel()
 
-        judged = [each["round"] for each in await game.seen("outcome")]
+        # An unscored attempt is no verdict, and is followed by a second try in the same round.
+        outcomes = await game.seen("outcome")
+        judged = [each["round"] for each in outcomes if each["outcome"] != "unscored"]
         assert len(judged) == len(set(judged)) >= 7
         assert sum(note["state"]["points"].values()) <= GUEST_RACE.max_rounds
         assert page.url == deployment.url + TRY
