@@ -3,20 +3,16 @@
 from dataclasses import replace
 from statistics import median
 
-from wordracer.game import cues, rounds
+from wordracer.game import cues, rounds, solo
 from wordracer.game.state import Game
 
-PROMPT_AFTER_S = 7.0
-GIVE_UP_AFTER_S = 6.0  # From the end of the prompt.
 USUAL_REACTION_S = 2.3
 PATIENCE_RANGE_S = (2.5, 7.0)
 
 
 def wait_s(game: Game) -> float:
     """How long the picture shows in silence before the robot's next move."""
-    if _robot_rings(game):
-        return patience_s(game)
-    return GIVE_UP_AFTER_S if game.current.prompted else PROMPT_AFTER_S
+    return patience_s(game) if _robot_rings(game) else solo.wait_s(game)
 
 
 def patience_s(game: Game) -> float:

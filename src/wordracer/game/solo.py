@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
-from wordracer.game import cues, race, rounds
+from wordracer.game import cues, rounds
 from wordracer.game.state import Game
+
+PROMPT_AFTER_S = 7.0
+GIVE_UP_AFTER_S = 6.0  # From the end of the prompt.
 
 
 def wait_s(game: Game) -> float:
-    return race.GIVE_UP_AFTER_S if game.current.prompted else race.PROMPT_AFTER_S
+    return GIVE_UP_AFTER_S if game.current.prompted else PROMPT_AFTER_S
 
 
 def move(game: Game, now_s: float) -> None:
