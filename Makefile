@@ -50,6 +50,6 @@ $(BIN)/python:
 
 .PRECIOUS: .venv/%.done
 
-# Training, full evaluations and benchmarks read the corpora (docs/development.md).
+# Training, full evaluations and benchmarks read the corpora (docs/architecture.md).
 include $(wildcard training/*.mk benchmarks/*.mk)
 include deploy/deploy.mk

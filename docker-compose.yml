@@ -1,4 +1,4 @@
-# WordRacer on one server (docs/operations.md):
+# WordRacer on one server (docs/operators.md):
 #   deploy/make-secrets && docker compose up -d --build
 name: wordracer
 

@@ -15,6 +15,6 @@ def corpora():
     """The folder of recordings and answers, which is not part of the project."""
     folder = os.environ.get("WORDRACER_CORPORA")
     if not folder:
-        pytest.skip("set WORDRACER_CORPORA to the folder of corpora (docs/development.md)")
+        pytest.skip("set WORDRACER_CORPORA to the folder of corpora (docs/architecture.md)")
     assert Path(folder, "speech").is_dir(), f"WORDRACER_CORPORA={folder} has no speech folder"
     return Path(folder).resolve()

@@ -1,4 +1,4 @@
-"""A tablet without a browser, which speaks the protocol of docs/tablet.md."""
+"""A tablet without a browser, which speaks the protocol of docs/api.md."""
 
 import asyncio
 from contextlib import asynccontextmanager

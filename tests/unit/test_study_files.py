@@ -1,5 +1,6 @@
+import re
+import tomllib
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from tests.support.commands import wordracer
 from tests.support.studies import SMALL, said
 from wordracer.errors import WordRacerError
+from wordracer.evaluation.studies.design import Design
 from wordracer.evaluation.studies.reading import examples, read_study, rehearse
 from wordracer.evaluation.studies.study import Participant
 from wordracer.lexicon.curriculum import PAPER_WORDS, PRACTICE_WORDS
@@ -127,7 +129,11 @@ def test_the_vocabulary_example_has_disjoint_forms_months_apart():
     assert study.design.differences
 
 
-def test_the_manuals_example_is_a_valid_study():
-    manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text("utf-8")
-    study = checked(manual.split("```toml")[1].split("```")[0])
-    assert not study.rules(Participant(1, "corrected"), 1).corrects
+def test_the_template_is_a_valid_study_that_shows_every_key():
+    template = examples()["template"].read_text("utf-8")
+    assert not checked(template).rules(Participant(1, "corrected"), 1).corrects
+    every_key_set = re.sub(r"^# (?=\w+ = )", "", template, flags=re.MULTILINE)
+    design = Design.model_validate(tomllib.loads(every_key_set))
+    parts = [design, design.play, design.analysis, *design.phases, *design.conditions.values()]
+    shown = set().union(*(part.model_fields_set for part in parts))
+    assert shown == set().union(*(type(part).model_fields for part in parts))

@@ -14,8 +14,10 @@ app = typer.Typer(no_args_is_help=True, help="Write, check and export studies.")
 
 
 @app.command()
-def example(name: Annotated[str, typer.Argument(help="pronunciation or vocabulary.")]) -> None:
-    """Print the study file of a published study."""
+def example(
+    name: Annotated[str, typer.Argument(help="template, pronunciation or vocabulary.")],
+) -> None:
+    """Print a study file: one that explains every key, or a published study's."""
     from wordracer.evaluation.studies.reading import examples
 
     if name not in examples():

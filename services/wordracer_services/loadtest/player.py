@@ -1,4 +1,4 @@
-"""One child at one tablet, who speaks the protocol of docs/tablet.md in real time."""
+"""One child at one tablet, who speaks the protocol of docs/api.md in real time."""
 
 import asyncio
 from contextlib import suppress

@@ -7,7 +7,7 @@ from wordracer_services.runtime.robot_pairing import RobotPairing
 
 BENCH_ROBOT = "bench"  # The id of the robot that `serve` drives itself.
 DEMO_CLASS = "demo"  # The id of the class that `serve --demo` simulates.
-MAX_GAMES = 300  # For each gateway; see docs/load.md.
+MAX_GAMES = 300  # For each gateway; see docs/results.md.
 
 
 @dataclass(frozen=True)

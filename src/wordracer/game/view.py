@@ -9,7 +9,7 @@ from wordracer.game.state import Game
 
 
 def view(game: Game, now_s: float) -> dict[str, Any]:
-    """The message described in docs/tablet.md."""
+    """The message described in docs/api.md."""
     shown: dict[str, Any] = {
         "type": "game",
         "version": game.version,

@@ -1,4 +1,4 @@
-"""Read long and wide tables of answers. docs/tables.md describes them."""
+"""Read long and wide tables of answers. docs/researchers.md describes them."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""What a study file may say. docs/studies.md describes each key."""
+"""What a study file may say. examples/template.toml describes each key."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""The default student model. docs/student-model.md explains it."""
+"""The default student model. This package's docstring explains it."""
 
 import hashlib
 from collections.abc import Sequence

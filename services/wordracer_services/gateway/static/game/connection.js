@@ -1,4 +1,4 @@
-// A game's WebSocket, which connects again by itself. The protocol is in docs/tablet.md.
+// A game's WebSocket, which connects again by itself. The protocol is in docs/api.md.
 
 const ENDINGS = { 4000: "over", 4001: "taken", 1008: "refused" };
 const FIRST_RETRY_MS = 250;
