@@ -1,5 +1,6 @@
 """What school IT can mistype, or find broken, is one line and never a traceback."""
 
+import asyncio
 import os
 import socket
 import subprocess
@@ -10,9 +11,11 @@ import pytest
 import sqlalchemy as sa
 
 from tests.support.commands import wordracer
+from tests.support.servers import free_port
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.hosting import host
 from wordracer_services.runtime.settings import Settings
+from wordracer_services.runtime.tasks import Tasks
 from wordracer_services.store.database import Database
 
 
@@ -34,6 +37,17 @@ async def test_a_malformed_address_names_its_option_but_no_password(tmp_path, op
     with pytest.raises(WordRacerError, match=f"--{option}") as raised:
         await start(replace(Settings(tmp_path, port=0), **{option: address}))
     assert "hidden" not in str(raised.value)
+
+
+async def test_a_nats_server_that_does_not_answer_is_named_while_it_is_waited_for(tmp_path, caplog):
+    address = f"127.0.0.1:{free_port()}"
+    settings = Settings(tmp_path, port=0, nats=f"nats://user:hidden@{address}")
+    async with Tasks() as tasks, asyncio.timeout(30):
+        tasks.start(start(settings))
+        while not caplog.text:
+            await asyncio.sleep(0.05)
+    assert f"Waiting for the NATS server at nats://{address} (connection refused)" in caplog.text
+    assert "hidden" not in caplog.text
 
 
 async def test_a_busy_port_names_its_option(tmp_path):

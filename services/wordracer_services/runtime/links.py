@@ -1,4 +1,4 @@
-"""A bridge's outgoing links: how they are addressed, dropped, explained and tried again."""
+"""Outgoing links: how they are addressed, dropped, explained and tried again."""
 
 import asyncio
 import logging
@@ -56,10 +56,14 @@ def cause(error: Exception) -> str:
             return f"its certificate is not trusted: {error.certificate_error}"
         case aiohttp.ClientSSLError():
             return "it does not speak TLS"
-        case aiohttp.ClientConnectorDNSError():
+        case aiohttp.ClientConnectorDNSError() | socket.gaierror():
             return "no such host"
         case aiohttp.ClientResponseError():
             return f"something else answered, with HTTP {error.status}"
+        case aiohttp.ClientConnectorError():
+            return cause(error.os_error)
+        case ConnectionRefusedError():  # On Windows its number means "invalid argument".
+            return "connection refused"
         case OSError(errno=int(number)):
             return os.strerror(number).lower()
     return "the link closed"

@@ -15,7 +15,7 @@ from nats.js import api
 
 from wordracer.errors import WordRacerError
 from wordracer_services.contracts.channels import Broadcast, M, R, Request, Work
-from wordracer_services.runtime import bus, metrics
+from wordracer_services.runtime import bus, links, metrics
 from wordracer_services.runtime.bus import BusError, Handler
 from wordracer_services.runtime.tasks import Tasks
 
@@ -68,8 +68,14 @@ async def connect(url: str, *, gateway: bool = True) -> AsyncIterator["NatsBus"]
     """
 
     async def report(error: Exception) -> None:
-        advice = "" if client.is_connected else ". Trying again; if this lasts, check --nats."
-        log.warning("NATS: %r%s", error, advice)
+        if client.is_connected:
+            log.warning("NATS: %r", error)
+        else:
+            log.warning(
+                "Waiting for the NATS server at %s (%s). Start it, or check --nats.",
+                ", ".join(options["servers"]),
+                links.cause(error) if isinstance(error, OSError) else error,
+            )
 
     client, options = Client(), client_options(url)
     replicas = min(len(options["servers"]), MOST_REPLICAS)
