@@ -1,6 +1,8 @@
 """The commands of `wordracer`, and how an error reaches the user."""
 
+import io
 import sys
+from typing import cast
 
 import typer
 
@@ -62,6 +64,8 @@ def _wordracer(context: typer.Context) -> None:
 
 
 def main() -> None:
+    # Into a file or a pipe, Windows would write its own code page, which lacks most letters.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except WordRacerError as error:

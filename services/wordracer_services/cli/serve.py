@@ -16,7 +16,8 @@ from wordracer_services.runtime.addresses import public_origin
 from wordracer_services.runtime.robot_pairing import RobotPairing
 from wordracer_services.runtime.settings import BENCH_ROBOT, MAX_GAMES, Settings
 
-DATA_DIR = Path(typer.get_app_dir("wordracer"))
+# On Windows a roaming folder may lie on a file server, where SQLite cannot lock safely.
+DATA_DIR = Path(typer.get_app_dir("wordracer", roaming=False))
 
 Host = Annotated[str, option("host", "The address to listen on; 0.0.0.0 lets tablets in.")]
 Port = Annotated[int, option("port", "The port to listen on; 0 is any.", min=0, max=65535)]

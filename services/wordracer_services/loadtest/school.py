@@ -48,7 +48,8 @@ async def made_up_class(server: Server, size: int, words: list[str]) -> AsyncIte
 
 @asynccontextmanager
 async def throwaway_server() -> AsyncIterator[Server]:
-    with tempfile.TemporaryDirectory() as folder:
+    # Windows may hold a killed server's files open for a moment.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         with Database(Settings(Path(folder)).database_url) as database:
             schema.migrate(database.engine)
             token = await database.write(administrators_token)

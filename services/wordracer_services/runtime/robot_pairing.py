@@ -20,7 +20,7 @@ class RobotPairing:
     def save(self, folder: Path) -> None:
         draft = folder / f"{FILE}.new"
         draft.touch(mode=0o600)
-        draft.write_text(json.dumps(asdict(self), indent=2))
+        draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
         draft.replace(folder / FILE)
 
     @classmethod
