@@ -29,9 +29,9 @@ proto: .venv/dev.done ## Generate the events' Python from proto/
 	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=services --pyi_out=services \
 		proto/wordracer_services/contracts/*.proto
 
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 LOCK := $(COMPILE) pyproject.toml
-lock: ## Pin the dependencies again (needs uv)
+lock: .venv/dev.done ## Pin the dependencies again
 	$(LOCK) --extra dev --extra training -o requirements/training.txt
 	$(LOCK) --extra dev -c requirements/training.txt -o requirements/dev.txt
 	$(LOCK) -c requirements/training.txt -o requirements/run.txt
