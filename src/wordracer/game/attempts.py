@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from wordracer.game import cues, rounds
 from wordracer.game.events import Scored
-from wordracer.game.intentions import Intention
-from wordracer.game.state import Game, Observation, Result
+from wordracer.game.state import Game, Line, Observation, Result
 from wordracer.scoring.result import WordScore
 from wordracer.scoring.verdict import judge
 from wordracer.students.evidence import Evidence, Sound
@@ -38,42 +37,46 @@ def give_verdict(game: Game, scored: Scored, now_s: float) -> None:
     result = Result(scored.attempt, verdict.outcome, verdict.point and not game.rules.thanks_only)
     game.round = replace(game.current, results=(*game.current.results, result))
     game.phase = "verdict"
+    game.child_points += result.point
     if scored.level_db is not None:  # A voice turned away counts too, or it could never return.
         game.levels_db = (*game.levels_db, scored.level_db)[-REMEMBERED:]
-    correction: tuple[Intention, ...] = ("say_word",) if game.teaches(game.card.word) else ()
-
     if verdict.outcome == "unscored":
-        if len(game.current.results) <= game.rules.retries:
-            cues.play(game, now_s, "try_again")
-        else:
-            rounds.end(game, "unscored", now_s)
-            cues.play(game, now_s, *(correction or ("idle",)))
+        _try_again_or_move_on(game, now_s)
         return
-
     evidence = _evidence(game, scored.score.words[0], verdict.outcome == "other_word", now_s)
     number = game.current.number
     game.records += (
         Observation(evidence, number, scored.attempt, verdict.outcome, scored.scorer_version),
     )
-    game.child_points += result.point
     rounds.end(game, "right" if verdict.point else "missed", now_s)
-    if game.rules.thanks_only:
-        cues.play(game, now_s, "thanks")
-    elif verdict.point:
-        cues.play(game, now_s, "cheer")
+    cues.play(game, now_s, *_feedback(game, verdict.point))
+
+
+def _try_again_or_move_on(game: Game, now_s: float) -> None:
+    if len(game.current.results) <= game.rules.retries:
+        cues.play(game, now_s, "try_again")
     else:
-        cues.play(game, now_s, *(("encourage", *correction) if correction else ("idle",)))
+        rounds.end(game, "unscored", now_s)
+        cues.play(game, now_s, "say_word" if game.teaches(game.current.word) else "idle")
+
+
+def _feedback(game: Game, point: bool) -> tuple[Line, ...]:
+    if game.rules.thanks_only:
+        return ("thanks",)
+    if point:
+        return ("cheer",)
+    return ("encourage", "say_word") if game.teaches(game.current.word) else ("idle",)
 
 
 def _evidence(game: Game, said: WordScore, other_word: bool, now_s: float) -> Evidence:
-    card = game.card
     if other_word:
-        return Evidence(card.word, score=0.0, other_word=True, at_s=now_s)
+        return Evidence(game.current.word, score=0.0, other_word=True, at_s=now_s)
     sounds = tuple(Sound(each.phoneme, each.score, each.heard) for each in said.phonemes)
-    word = card.word_said(tuple(sound.phoneme for sound in sounds))
-    just_heard = any(
-        played.turn == "shown" or (played.turn != "right" and game.teaches(word))
-        for played in game.played[-ECHO_ROUNDS:]
-        if played.word == word
-    )
+    word = game.card.word_said(tuple(sound.phoneme for sound in sounds))
+    just_heard = _robot_just_said(game, word)
     return Evidence(word, score=said.score, sounds=sounds, just_heard=just_heard, at_s=now_s)
+
+
+def _robot_just_said(game: Game, word: str) -> bool:
+    turns = (played.turn for played in game.played[-ECHO_ROUNDS:] if played.word == word)
+    return any(turn == "shown" or (turn != "right" and game.teaches(word)) for turn in turns)

@@ -41,8 +41,8 @@ def choices(game: Game, planned: Planned) -> tuple[str, ...]:
     """The four pictures of a picture check's round. Other activities have none."""
     if game.rules.activity != "check":
         return ()
-    word, seed = planned.plan.word, 0 if game.rules.scripted else game.seed
-    return _laid_out(word, seed)
+    seed = 0 if game.rules.scripted else game.seed  # A fixed form is the same for every child.
+    return _laid_out(planned.plan.word, seed)
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +59,7 @@ def ask(game: Game, now_s: float) -> None:
     if game.current.choices:
         cues.play(game, now_s, "find")
     else:
-        cues.play(game, now_s, "look_at_tablet" if game.cues else "greet")
+        cues.play(game, now_s, "greet" if game.cues == 0 else "look_at_tablet")
 
 
 def end(game: Game, turn: Turn, now_s: float) -> None:
@@ -99,9 +99,10 @@ def stand_in(game: Game) -> Planned:
 
 
 def pause(game: Game, now_s: float) -> None:
-    _stop_clock(game, now_s)
-    waits = game.rules.scripted and not game.rules.has_rival  # A list can be finished another day.
-    game.phase, game.deadline_s = "paused", None if waits else now_s + PAUSE_LIMIT_S
+    _halt(game, now_s)
+    game.phase = "paused"
+    is_list = game.rules.scripted and not game.rules.has_rival  # It can be finished another day.
+    game.deadline_s = None if is_list else now_s + PAUSE_LIMIT_S
 
 
 def resume(game: Game, now_s: float) -> None:
@@ -115,11 +116,12 @@ def resume(game: Game, now_s: float) -> None:
 
 def finish(game: Game, now_s: float) -> None:
     watched = game.round is not None and game.phase != "paused"
-    _stop_clock(game, now_s)
+    _halt(game, now_s)
     game.phase, game.deadline_s, game.upcoming = "finished", None, None
     if watched:  # A tie goes to the child.
         cues.play(game, now_s, "win" if game.robot_points > game.child_points else "lose")
 
 
-def _stop_clock(game: Game, now_s: float) -> None:
-    game.clock_s, game.cue, game.queued = game.played_s(now_s), None, ()
+def _halt(game: Game, now_s: float) -> None:
+    game.clock_s = game.played_s(now_s)
+    game.cue, game.queued = None, ()

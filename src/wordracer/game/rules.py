@@ -49,15 +49,22 @@ class Rules:
 GUEST_RACE = Rules(max_rounds=10, scripted=True, robot_rounds=(3, 6, 8), gives_evidence=False)
 # Played on PRACTICE_WORDS, as in the paper.
 PRACTICE = Rules(
-    "practice", None, max_rounds=7, scripted=True, robot_rounds=(4, 5, 7), gives_evidence=False
+    "practice",
+    max_seconds=None,
+    max_rounds=7,
+    scripted=True,
+    robot_rounds=(4, 5, 7),
+    gives_evidence=False,
 )
 CHECK_QUESTIONS = 20
-PICTURE_CHECK = Rules("check", None, CHECK_QUESTIONS, policy="picture-check", corrects=False)
+PICTURE_CHECK = Rules(
+    "check", max_seconds=None, max_rounds=CHECK_QUESTIONS, policy="picture-check", corrects=False
+)
 
 
 def solo(trials: int) -> Rules:
     """The deck's words in turn, from its start again if there are more trials than words."""
-    return Rules("solo", None, max_rounds=trials, scripted=True)
+    return Rules("solo", max_seconds=None, max_rounds=trials, scripted=True)
 
 
 def fixed_form(questions: int) -> Rules:

@@ -84,7 +84,10 @@ Record = Observation | RoundEnded
 
 @dataclass
 class Game:
-    """`step` changes a copy. Every field holds an immutable value, so a shallow copy is whole."""
+    """`step` changes a copy. Every field holds an immutable value, so a shallow copy is whole.
+
+    It is saved under these names, and the release before and after must be able to read it.
+    """
 
     seed: int
     rules: Rules = field(default_factory=Rules)
@@ -93,26 +96,26 @@ class Game:
     phase: Phase = "paused"
     deadline_s: float | None = None
 
-    seat: int = 0
-    attended: bool = False
+    seat: int = 0  # The number of the latest connection,
+    attended: bool = False  # and whether it is still open.
     robot_id: str = ""
     held: bool = False  # Paused by an adult, so only an adult can resume it.
-    commanded_at_s: float = 0.0
+    commanded_at_s: float = 0.0  # An older command that arrives late is ignored.
     clock_s: float = 0.0  # Time played before the last pause.
     resumed_at_s: float = 0.0
 
     round: Round | None = None
     upcoming: Planned | None = None
     played: tuple[PlayedRound, ...] = ()
-    last_round: bool = False
+    last_round: bool = False  # A limit is reached, so no further round begins.
     child_points: int = 0
     robot_points: int = 0
-    untouched_rounds: int = 0
+    untouched_rounds: int = 0  # In a row.
 
     cue: Cue | None = None
     queued: tuple[Line, ...] = ()
-    cues: int = 0
-    attempts: int = 0
+    cues: int = 0  # How many so far, and so the latest one's id.
+    attempts: int = 0  # Likewise.
     lead_counts: bool = True  # Whether what was said just before the tap is part of the attempt.
 
     reactions_s: tuple[float, ...] = ()

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 
-from wordracer.game import attempts, cues, picture_check, race, rounds, solo
+from wordracer.game import attempts, cues, picture_check, rounds, waiting
 from wordracer.game.events import (
     Chose,
     Commanded,
@@ -24,11 +24,11 @@ from wordracer.students.evidence import Evidence
 def step(before: Game, event: Event, now_s: float) -> Game:
     """The game after the event, with its new `records`; `before` itself if nothing changed."""
     game = replace(before, records=())
-    untouched = copy(game)
+    unchanged = copy(game)
     _apply(game, event, now_s)
     if game.phase == "asking" and not game.cue and not _was_waiting(before, game):
-        game.deadline_s = now_s + (race if game.rules.has_rival else solo).wait_s(game)
-    if vars(game) == vars(untouched):
+        game.deadline_s = now_s + waiting.wait_s(game)
+    if vars(game) == vars(unchanged):  # Dicts skip what is identical, such as the whole deck.
         return before
     game.version += 1
     if not game.rules.gives_evidence:
@@ -37,7 +37,7 @@ def step(before: Game, event: Event, now_s: float) -> Game:
 
 
 def _was_waiting(before: Game, game: Game) -> bool:
-    """Whether the robot's wait for the child was running already."""
+    """Whether the wait for the child was running already."""
     return before.phase == "asking" and not before.cue and before.round is game.round
 
 
@@ -55,6 +55,7 @@ def _apply(game: Game, event: Event, now_s: float) -> None:
             if not game.held:
                 rounds.resume(game, now_s)
         case Left(seat) if seat > game.seat or (seat == game.seat and game.attended):
+            # It may overtake its own `Joined`, which must then change nothing.
             game.seat, game.attended = seat, False
             rounds.pause(game, now_s)
         case Commanded(command, at_s) if at_s > game.commanded_at_s or command == "stop":
@@ -124,7 +125,7 @@ def _after_cues(game: Game, now_s: float) -> None:
         return
     if game.phase == "finished":
         game.deadline_s = None
-    elif game.round_is_open:
+    elif game.round_is_open:  # After "try_again", or a real robot that the child rang through.
         attempts.listen(game, now_s, lead_counts=False)
     else:
         rounds.advance(game, now_s)
@@ -134,10 +135,10 @@ def _deadline_passed(game: Game, now_s: float) -> None:
     if game.cue:
         _cue_failed(game, now_s)
     elif game.phase == "asking":
-        (race if game.rules.has_rival else solo).move(game, now_s)
+        waiting.time_is_up(game, now_s)
     elif game.phase == "listening":
         attempts.give_verdict(game, Scored(game.attempts, Score(None)), now_s)
     elif game.phase == "planning":
         rounds.begin(game, rounds.stand_in(game), now_s)
-    else:
+    else:  # Paused for too long.
         rounds.finish(game, now_s)
