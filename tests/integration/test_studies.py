@@ -15,16 +15,14 @@ from tests.support.classroom import classroom
 from tests.support.commands import address, wordracer
 from tests.support.studies import (
     SMALL,
-    clips_of,
     form,
     new_children,
     next_game,
     play,
-    skill,
+    rate_every_clip,
     start_study,
 )
 from wordracer.errors import WordRacerError
-from wordracer.evaluation.studies.crowd import CrowdRating
 from wordracer.evaluation.studies.reading import examples
 from wordracer.evaluation.studies.record import read_export
 from wordracer.evaluation.studies.replay import replay
@@ -36,7 +34,6 @@ from wordracer_services.store import (
     consents,
     corrections,
     enrolments,
-    ratings,
     studies,
     study_records,
 )
@@ -240,12 +237,7 @@ def test_the_notebook_replays_the_pronunciation_example(database, tmp_path, monk
         study_id = start_study(connection, two, text)
         for child_id in two * 3:
             play(connection, child_id)
-        given = [
-            CrowdRating(clip.id, rater, round(5 * skill(clip.child_id, clip.word)))
-            for clip in clips_of(connection, study_id)
-            for rater in "ABC"
-        ]
-        assert ratings.from_crowd(connection, None, study_id, given, 0) == {"added": 2 * 45 * 3}
+        assert rate_every_clip(connection, study_id) == {"added": 2 * 45 * 3}
         assert connection.scalar(sa.select(sa.func.count()).select_from(tables.clips)) == 90
     monkeypatch.chdir(tmp_path)
     wordracer("study", "export", study_id, "wordracer-study.zip", "--database", address(database))

@@ -8,6 +8,7 @@ import numpy as np
 
 from tests.support import records
 from wordracer.audio.wav import as_wav
+from wordracer.evaluation.studies.crowd import CrowdRating
 from wordracer.evaluation.studies.reading import read_study
 from wordracer.game import events
 from wordracer.game.step import wanted_round
@@ -22,6 +23,7 @@ from wordracer_services.store import (
     consents,
     enrolments,
     games,
+    ratings,
     recordings,
     studies,
     study_records,
@@ -132,6 +134,16 @@ def play(connection, child_id, *, stop_after=None, late_round=None, days_later=0
 def clips_of(connection, study_id):
     clips.add_new(connection, study_id)
     return clips.of_study(connection, study_id, time.time())
+
+
+def rate_every_clip(connection, study_id):
+    """Three raters who agree."""
+    given = [
+        CrowdRating(clip.id, rater, round(5 * skill(clip.child_id, clip.word)))
+        for clip in clips_of(connection, study_id)
+        for rater in "ABC"
+    ]
+    return ratings.from_crowd(connection, None, study_id, given, 0)
 
 
 def form(**fields):
