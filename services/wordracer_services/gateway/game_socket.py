@@ -119,7 +119,7 @@ class Seat:
         self._joined = joined
         self._latest = GameChanged()
         self._news = asyncio.Event()
-        self._last_ring: tuple[int, str] | None = None
+        self._last_ring: tuple[int, int] | None = None  # Its round, and the game's version.
         self._attempt = speech_pb2.Attempt()
         self._scores_locally = True
         self._frames: int | None = None  # How many were sent, once a replica claims the attempt.
@@ -194,8 +194,8 @@ class Seat:
 
     async def _obey(self, message: Ring | Choose | CueDone | Listen) -> None:
         match message:
-            case Ring() if (ring := (message.round, self._latest.phase)) != self._last_ring:
-                self._last_ring = ring  # Drumming on the button is one ring.
+            case Ring() if (ring := (message.round, self._latest.version)) != self._last_ring:
+                self._last_ring = ring  # Drumming on the button is one ring, until the game changes.
                 await self._act(rang_in_round=message.round)
             case Choose():
                 await self._act(chose=PlayerActed.Chose(round=message.round, word=message.word))
