@@ -51,7 +51,8 @@ class Admission:
 
     @contextmanager
     def playing(self) -> Iterator[None]:
-        self._expected.pop(next(iter(self._expected), ""), None)
+        if self._expected:  # A socket does not say whose it is, so it takes the oldest place.
+            del self._expected[next(iter(self._expected))]
         self._playing += 1
         try:
             yield

@@ -14,26 +14,25 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from wordracer_services.contracts import channels, speech_pb2
+from wordracer_services.contracts import channels
 from wordracer_services.contracts.game_pb2 import GameChanged, PlayerActed
 from wordracer_services.contracts.games import game_changed
 from wordracer_services.gateway.access import Who, allow, credentials
 from wordracer_services.gateway.admission import ADMISSION
+from wordracer_services.gateway.attempt_relay import AttemptRelay
 from wordracer_services.gateway.callers import Credentials, identify
 from wordracer_services.gateway.parts import BUS, DATABASE, SOCKETS
 from wordracer_services.gateway.rate import Allowance
 from wordracer_services.gateway.robot_claims import claimed_robot
 from wordracer_services.gateway.tablet_messages import MESSAGE, Choose, CueDone, Listen, Ring
 from wordracer_services.runtime.bus import BusError
-from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.tasks import Tasks
-from wordracer_services.store import consents, games, turns
+from wordracer_services.store import games, turns
 
 GAME_OVER, TAKEN_OVER = 4000, 4001  # After these close codes, a tablet does not reconnect.
 MAX_MESSAGE_BYTES = 64 << 10
 HEARTBEAT_S = 5.0
 QUIET_S = 3.0  # With no news for this long, the record is read in case a broadcast was lost.
-CLAIM_S = 2.0
 RECHECK_S = 10.0
 # A tablet may send several times what a real one does, which is at most 384 kB a second. Each
 # message counts as at least this many bytes; text most, since each may reach the database.
@@ -120,9 +119,7 @@ class Seat:
         self._latest = GameChanged()
         self._news = asyncio.Event()
         self._last_ring: tuple[int, int] | None = None  # Its round, and the game's version.
-        self._attempt = speech_pb2.Attempt()
-        self._scores_locally = True
-        self._frames: int | None = None  # How many were sent, once a replica claims the attempt.
+        self._relay = AttemptRelay(app[BUS], app[DATABASE])
 
     async def occupy(self) -> None:
         changes = channels.game_changes(self._game_id)
@@ -139,7 +136,8 @@ class Seat:
         if changed.version > self._latest.version:
             self._latest = changed
             self._news.set()
-            if changed.verdict_wait_s and self._scores_locally:  # An outside scorer is always slow.
+            # An outside scorer is always slow, however much room there is here.
+            if changed.verdict_wait_s and self._relay.scores_locally:
                 self._admission.note_verdict(changed.verdict_wait_s)
 
     async def _show(self) -> None:
@@ -168,7 +166,7 @@ class Seat:
             await self._socket.close(code=GAME_OVER)
             return
         self._hear(game_changed(saved.id, saved.game, time.time()))
-        if saved.game.seat < self._joined.seat:
+        if saved.game.seat < self._joined.seat:  # The controller never heard of this connection.
             await self._act(joined=self._joined)
 
     async def _receive(self) -> None:
@@ -179,7 +177,8 @@ class Seat:
             if not allowance.spend(max(len(received.data), LEAST_BYTES[received.type])):
                 await self._refuse(b"Too much, too fast.")
             elif received.type == WSMsgType.BINARY:
-                await self._pass_frame(received.data)
+                if self._relay.number == self._latest.attempt.number:  # Else the attempt is over.
+                    await self._relay.pass_on(received.data)
             elif received.type == WSMsgType.PING:
                 with suppress(ConnectionError):
                     await self._socket.pong(received.data)
@@ -195,48 +194,20 @@ class Seat:
     async def _obey(self, message: Ring | Choose | CueDone | Listen) -> None:
         match message:
             case Ring() if (ring := (message.round, self._latest.version)) != self._last_ring:
-                self._last_ring = ring  # Drumming on the button is one ring, until the game changes.
+                self._last_ring = (
+                    ring  # Drumming on the button is one ring, until the game changes.
+                )
                 await self._act(rang_in_round=message.round)
             case Choose():
                 await self._act(chose=PlayerActed.Chose(round=message.round, word=message.word))
             case CueDone():
                 await self._act(finished_cue=message.cue)
-            case Listen() if self._attempt.number < message.attempt == self._latest.attempt.number:
-                await self._open_attempt(message)
+            case Listen() if self._opens_attempt(message):
+                await self._relay.open(self._latest.attempt, message)
 
-    async def _open_attempt(self, listen: Listen) -> None:
-        self._attempt, self._frames = self._latest.attempt, None
-        opened = speech_pb2.AttemptOpened(
-            attempt=self._attempt,
-            rate_hz=listen.rate,
-            room_samples=listen.room_samples,
-            lead_samples=listen.lead_samples,
-        )
-        await self._apply_consent(opened.attempt)
-        about = about_attempt(self._game_id, listen.attempt)
-        try:
-            await self._bus.request(channels.OPEN_ATTEMPT, opened, CLAIM_S)
-        except BusError:
-            log.warning("no audio-capture claimed the attempt", extra=about)
-            unscored = speech_pb2.UtteranceScored(game_id=self._game_id, attempt=listen.attempt)
-            await self._bus.publish(channels.UTTERANCE_SCORED, unscored)
-        else:
-            log.debug("opened", extra=about)
-            self._frames = 0
-
-    async def _apply_consent(self, attempt: speech_pb2.Attempt) -> None:
-        """Read for each attempt, so that a withdrawal holds from the child's next word."""
-        given = await self._database.read(consents.of_player, self._game_id)
-        attempt.keep_audio = "audio" in given
-        if "outside" not in given:
-            attempt.scorer = "local"
-        self._scores_locally = attempt.scorer == "local"
-
-    async def _pass_frame(self, pcm: bytes) -> None:
-        if self._frames is not None and self._latest.attempt.number == self._attempt.number:
-            frame = speech_pb2.Frame(number=self._frames, pcm=pcm)
-            self._frames += 1
-            await self._bus.broadcast(channels.frames(self._attempt), frame)
+    def _opens_attempt(self, listen: Listen) -> bool:
+        """Only the attempt that the game is listening to, and only once."""
+        return listen.attempt == self._latest.attempt.number and listen.attempt > self._relay.number
 
     async def _act(self, **action: Any) -> None:
         await self._bus.publish(channels.PLAYER_ACTED, PlayerActed(game_id=self._game_id, **action))
