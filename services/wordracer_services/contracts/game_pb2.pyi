@@ -46,11 +46,10 @@ class PlayerActed(_message.Message):
     def __init__(self, game_id: _Optional[str] = ..., joined: _Optional[_Union[PlayerActed.Joined, _Mapping]] = ..., left_seat: _Optional[int] = ..., rang_in_round: _Optional[int] = ..., finished_cue: _Optional[int] = ..., commanded: _Optional[_Union[PlayerActed.Commanded, _Mapping]] = ..., chose: _Optional[_Union[PlayerActed.Chose, _Mapping]] = ...) -> None: ...
 
 class GameChanged(_message.Message):
-    __slots__ = ("version", "seat", "view_json", "round", "phase", "attempt", "over", "verdict_wait_s")
+    __slots__ = ("version", "seat", "view_json", "phase", "attempt", "over", "verdict_wait_s")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     VIEW_JSON_FIELD_NUMBER: _ClassVar[int]
-    ROUND_FIELD_NUMBER: _ClassVar[int]
     PHASE_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     OVER_FIELD_NUMBER: _ClassVar[int]
@@ -58,9 +57,8 @@ class GameChanged(_message.Message):
     version: int
     seat: int
     view_json: str
-    round: int
     phase: str
     attempt: _speech_pb2.Attempt
     over: bool
     verdict_wait_s: float
-    def __init__(self, version: _Optional[int] = ..., seat: _Optional[int] = ..., view_json: _Optional[str] = ..., round: _Optional[int] = ..., phase: _Optional[str] = ..., attempt: _Optional[_Union[_speech_pb2.Attempt, _Mapping]] = ..., over: _Optional[bool] = ..., verdict_wait_s: _Optional[float] = ...) -> None: ...
+    def __init__(self, version: _Optional[int] = ..., seat: _Optional[int] = ..., view_json: _Optional[str] = ..., phase: _Optional[str] = ..., attempt: _Optional[_Union[_speech_pb2.Attempt, _Mapping]] = ..., over: _Optional[bool] = ..., verdict_wait_s: _Optional[float] = ...) -> None: ...

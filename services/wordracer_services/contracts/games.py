@@ -15,7 +15,6 @@ def game_changed(game_id: str, game: Game, now_s: float) -> GameChanged:
         version=game.version,
         seat=game.seat,
         view_json=json.dumps(view(game, now_s)),
-        round=game.round.number if game.round else 0,
         phase=game.phase,
         attempt=_attempt(game_id, game) if game.phase == "listening" else None,
         over=game.is_over,

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Any, get_args
 
 from prometheus_client import Counter, Histogram
@@ -15,6 +15,7 @@ from wordracer.scoring.verdict import Outcome
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.game_controller import messages
 from wordracer_services.game_controller.keeping import keeping_recordings
+from wordracer_services.game_controller.pending import send_pending
 from wordracer_services.runtime.bus import Bus, Subscription
 from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.metrics import SECONDS
@@ -38,19 +39,18 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def run(bus: Bus, database: Database) -> AsyncIterator[None]:
     for outcome in get_args(Outcome):
-        ATTEMPTS.labels(outcome)
-    async with AsyncExitStack() as stack:
-        controller = Controller(bus, database, await stack.enter_async_context(Tasks()))
-        stack.callback(controller.forget_timers)
-        for subscription in (
-            controller.take(channels.PLAYER_ACTED, messages.player_event),
-            controller.take(channels.ROBOT_ACTED, messages.robot_event),
-            bus.take(channels.UTTERANCE_SCORED, controller.judge, AT_ONCE),
-            controller.take(channels.ROUND_PLANNED, messages.plan_event),
-            keeping_recordings(bus, database),
-        ):
-            await stack.enter_async_context(subscription)
-        yield
+        ATTEMPTS.labels(outcome)  # Prometheus must see a counter at zero to see its first step.
+    async with Tasks() as tasks:
+        with closing(Controller(bus, database, tasks)) as controller:
+            tasks.start(controller.sweep())
+            async with (
+                controller.take(channels.PLAYER_ACTED, messages.player_event),
+                controller.take(channels.ROBOT_ACTED, messages.robot_event),
+                bus.take(channels.UTTERANCE_SCORED, controller.handle_score, AT_ONCE),
+                controller.take(channels.ROUND_PLANNED, messages.plan_event),
+                keeping_recordings(bus, database),
+            ):
+                yield
 
 
 class Controller:
@@ -59,43 +59,19 @@ class Controller:
         self._database = database
         self._tasks = tasks
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        tasks.start(self._sweep())
 
     def take(self, channel: channels.Work[Any], decode: Callable[[Any], Event]) -> Subscription:
         return self._bus.take(
             channel, lambda message: self._handle(message.game_id, decode(message)), AT_ONCE
         )
 
-    async def judge(self, scored: speech_pb2.UtteranceScored) -> None:
+    async def handle_score(self, scored: speech_pb2.UtteranceScored) -> None:
         await self._handle(scored.game_id, messages.score_event(scored), scored.captured_at_s)
         if scored.captured_at_s:
             VERDICT_SECONDS.observe(time.time() - scored.captured_at_s)
         log.debug("judged", extra=about_attempt(scored.game_id, scored.attempt))
 
-    def forget_timers(self) -> None:
-        for timer in self._timers.values():
-            timer.cancel()
-
-    async def _handle(self, game_id: str, event: Event, captured_at_s: float = 0.0) -> None:
-        saved = await self._database.write(games.apply, game_id, event, time.time())
-        if not saved:
-            return
-        self._set_timer(game_id, saved.game)
-        _count(saved.game)
-        await messages.send_pending(self._bus, saved, time.time(), captured_at_s)
-
-    def _set_timer(self, game_id: str, game: Game) -> None:
-        def fire() -> None:
-            del self._timers[game_id]
-            self._tasks.start(self._handle(game_id, TimePassed()))
-
-        if timer := self._timers.pop(game_id, None):
-            timer.cancel()
-        if game.deadline_s:
-            wait_s = game.deadline_s - time.time()
-            self._timers[game_id] = asyncio.get_running_loop().call_later(wait_s, fire)
-
-    async def _sweep(self) -> None:
+    async def sweep(self) -> None:
         """Takes up the games whose timers died with another process."""
         while True:
             await asyncio.sleep(SWEEP_S)
@@ -108,6 +84,29 @@ class Controller:
             for error in await asyncio.gather(*handling, return_exceptions=True):
                 if error:
                     log.error("an overdue game failed", exc_info=error)
+
+    def close(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+
+    async def _handle(self, game_id: str, event: Event, captured_at_s: float = 0.0) -> None:
+        saved = await self._database.write(games.apply, game_id, event, time.time())
+        if not saved:
+            return
+        self._set_timer(game_id, saved.game)
+        _count(saved.game)
+        await send_pending(self._bus, saved, time.time(), captured_at_s)
+
+    def _set_timer(self, game_id: str, game: Game) -> None:
+        def fire() -> None:
+            del self._timers[game_id]
+            self._tasks.start(self._handle(game_id, TimePassed()))
+
+        if timer := self._timers.pop(game_id, None):
+            timer.cancel()
+        if game.deadline_s:
+            wait_s = game.deadline_s - time.time()
+            self._timers[game_id] = asyncio.get_running_loop().call_later(wait_s, fire)
 
 
 def _count(game: Game) -> None:

@@ -8,6 +8,7 @@ from wordracer.selection.plan import Plan
 
 Player = Literal["screen", "robot"]
 Command = Literal["pause", "resume", "stop"]
+Progress = Literal["started", "finished", "failed"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class CuePlayed:
 
     cue: int
     by: Player
-    progress: Literal["started", "finished", "failed"] = "finished"
+    progress: Progress = "finished"
 
 
 @dataclass(frozen=True)
