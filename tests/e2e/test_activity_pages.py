@@ -6,7 +6,6 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from benchmarks import word_lists
 from tests.support.accessibility import assert_accessible
 from tests.support.browser import DESK, PHONE, chromium, visiting
 from tests.support.classroom import classroom
@@ -168,8 +167,3 @@ async def test_a_story_leads_in_one_click_to_a_race_on_related_words(lesson):
         word, _ = await name_picture(game)
     assert word in words
     assert ("crab", "used", 1) in lesson.evidence()
-
-
-async def test_the_benchmark_imports_and_plays_a_list(deployment, capsys):
-    await word_lists.measure(deployment, count=1200, rounds=1, questions=0)
-    assert "a game's deck: 400 words" in capsys.readouterr().out

@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
-from benchmarks import pages
 from tests.support import records
 from tests.support.classroom import classroom
 from tests.support.reports import play, said
@@ -229,9 +228,3 @@ async def test_the_live_page_lists_who_is_playing_and_sends_each_command(site, r
             await room.teacher.submit(f"{path}/command", command=command)
             acted = await sent.get()
             assert (acted.game_id, acted.commanded.command) == (game_id, command)
-
-
-async def test_the_benchmark_times_the_pages_of_a_small_school(tmp_path):
-    timings = await pages.measure(f"sqlite:///{tmp_path}/school.db", 300, 2, 1, size=2)
-    reports = [route for route in timings if re.match(r"/(classes|children)/{\w+}(/\w+)?$", route)]
-    assert len(reports) > 15 and all(timings[route] for route in reports)

@@ -12,12 +12,15 @@ async def preview(visitor, path, names="", **files):
     return await (await visitor.post(path, form)).text()
 
 
-async def confirm(visitor, path, previewed, **choices):
+def confirmation(previewed, **choices):
     listing = re.search(r'name="listing" value="([^"]*)"', previewed)[1]
     fields = re.findall(r'name="fields">.*?value="(\w+)" selected', previewed, re.DOTALL)
     values = [("listing", listing), *(("fields", field) for field in fields), *choices.items()]
-    form = aiohttp.FormData([*values, ("save", "yes")], default_to_multipart=True)
-    return await (await visitor.post(path, form)).text()
+    return aiohttp.FormData([*values, ("save", "yes")], default_to_multipart=True)
+
+
+async def confirm(visitor, path, previewed, **choices):
+    return await (await visitor.post(path, confirmation(previewed, **choices))).text()
 
 
 async def imported(visitor, path, names="", **files):

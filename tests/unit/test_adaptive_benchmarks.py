@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks import adaptive_accuracy, adaptive_learning
+from benchmarks.students import accuracy, learning
 from training.population.prior import shipped_prior
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.students.adaptive.model import Adaptive
@@ -39,18 +39,16 @@ def test_training_makes_a_wide_prior_in_which_adults_words_are_hard():
 
 
 def test_new_words_are_ordered_better_than_by_chance():
-    assert adaptive_accuracy.new_words(checklists(20), Adaptive().population) > 0.6
+    assert accuracy.new_words(checklists(20), Adaptive().population) > 0.6
 
 
 def test_the_learning_rows_compare_each_learner(monkeypatch):
-    monkeypatch.setattr(adaptive_learning, "GAMES", 1)
-    rows = [row for row in adaptive_learning.rows(children=3) if row.floor]
+    monkeypatch.setattr(learning, "GAMES", 1)
+    rows = [row for row in learning.rows(children=3) if row.floor]
     assert len(rows) == 3 and all("the paper's" in row.figure for row in rows)
 
 
 def test_the_shipped_prior_meets_its_floors_on_the_picture_test(corpora):
-    pictures = adaptive_accuracy.as_choices(
-        read_answers(corpora / "vocabulary/pictures/garden.csv")
-    )
-    ours, running_mean = adaptive_accuracy.unrefitted(pictures.without_ages())
+    pictures = accuracy.as_choices(read_answers(corpora / "vocabulary/pictures/garden.csv"))
+    ours, running_mean = accuracy.unrefitted(pictures.without_ages())
     assert ours.brier < running_mean.brier and ours.calibration_error < 0.08

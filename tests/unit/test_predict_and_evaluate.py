@@ -9,7 +9,6 @@ import pytest
 from typer.testing import CliRunner
 
 import wordracer
-from benchmarks import published_models
 from training import phoneme_similarity
 from wordracer.errors import WordRacerError
 from wordracer.evaluation.speechocean import RatedWord
@@ -151,9 +150,3 @@ def test_hixons_method_brings_together_the_phonemes_that_alternate():
     matrix = phoneme_similarity.hixon([[("W", "IH", "TH"), ("W", "IH", "DH")]] * 20)
     th = matrix[PHONEME_INDEX["TH"]]
     assert th.argmax() == PHONEME_INDEX["DH"]
-
-
-def test_the_benchmark_runs_in_miniature():
-    assert [line.split()[0] for line in published_models.lines(small=True)] == [
-        *("word-gpr,", "mrf,", "mrf", "reading", "reading")
-    ]

@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.scoring import clip_sets
+from benchmarks.speed.inputs import Inputs
+from benchmarks.speed.peers import clip_sets
 from training.scorer.sphinx import Sphinx
 from wordracer.audio.decode import decode
 from wordracer.evaluation.scoring import Trials
@@ -72,7 +73,7 @@ def test_a_miniature_evaluation_of_the_shipped_scorer_meets_the_floors(corpora):
     assert share("No speech: accepted") == 0
 
 
-def test_the_benchmark_gives_the_peer_words_that_it_can_align(corpora):
-    sphinx, clips = Sphinx(), clip_sets(corpora, 8)["Speech Commands"]
+def test_the_benchmark_gives_the_peer_words_that_it_can_align(corpora, tmp_path):
+    sphinx, clips = Sphinx(), clip_sets(Inputs(tmp_path, 0, 0.08, "", corpora))["a word"]
     aligned = [sphinx.align(words[0].pronunciations, samples) for words, samples in clips]
     assert sum(map(len, aligned)) >= 6

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.adaptive_row import Row
+from benchmarks.students.row import Row
 from wordracer.evaluation.metrics import precision_recall_area
 from wordracer.evaluation.speechocean import cut_words, read_sentences, set_aside_speakers
 from wordracer.scoring.local import load_scorer

@@ -1,4 +1,8 @@
-"""What a child waits for, in Chromium on `wordracer serve`: the verdict, and the next picture."""
+"""From the end of a word to its verdict on the screen, in Chromium on `wordracer serve`.
+
+Set-aside children's words are played into the page's microphone in real time, in three kinds of
+room, on six tablets at once.
+"""
 
 import argparse
 import asyncio
@@ -12,7 +16,7 @@ from playwright.async_api import Browser
 from benchmarks.classroom import Classroom, Setting, Word, read_classroom, samples_in
 from tests.support.browser import chromium, visiting
 from tests.support.deployment import deployed
-from tests.support.game_page import GamePage, bytes_loaded
+from tests.support.game_page import GamePage
 from wordracer.audio.resample import RATE
 from wordracer.game.rules import GUEST_RACE
 
@@ -73,38 +77,9 @@ def _one_childs_words(room: Classroom, rng: np.random.Generator) -> dict[str, Wo
     return {own[i].text: own[i] for i in rng.permutation(len(own))[: GUEST_RACE.max_rounds]}
 
 
-async def page_rows(browser: Browser, url: str, room: Classroom) -> list[str]:
-    """A guest's whole game with pictures, from an empty cache."""
-    async with visiting(browser, url) as page:
-        game = await GamePage.open(page, "/try")
-        await game.button("Start").wait_for()
-        first_load = await bytes_loaded(page)
-        await game.button("Start").click()
-        await game.next("picture")
-        await page.wait_for_timeout(2000)
-        first_round = await bytes_loaded(page)
-        await game.answer(room.words[0].sound)
-        while (await game.next("picture", "finished"))["kind"] == "picture":
-            await game.answer(room.words[0].sound)
-        pictures, asked = await game.seen("picture"), await game.seen("asking")
-    drawn = [shown["atMs"] - state["atMs"] for shown, state in zip(pictures, asked, strict=True)]
-    after_cue = [shown["atMs"] - shown["cueDoneAtMs"] for shown in pictures[1:]]
-    return [
-        f"| First load, to the Start button | {first_load / 1000:.0f} kB | 400 kB |",
-        f"| With the first round and the robot's lines | {first_round / 1000:.0f} kB | 400 kB |",
-        f"| Next picture, from the server's word | {_spread(drawn[1:])} | 100 ms |",
-        f"| Next picture, from the end of the robot's line | {_spread(after_cue)} | 100 ms |",
-    ]
-
-
-def _spread(times_ms: list[float]) -> str:
-    return f"median {np.median(times_ms):.0f} ms, longest {max(times_ms):.0f} ms"
-
-
 async def measure(url: str, room: Classroom, count: int) -> None:
     results = [Waits(count) for _ in SETTINGS]
     async with chromium() as browser:
-        rows = await page_rows(browser, url, room)
         await asyncio.gather(  # All at once, as a table of tablets would play.
             *(
                 play(browser, url, room, setting, waits, seed)
@@ -112,8 +87,7 @@ async def measure(url: str, room: Classroom, count: int) -> None:
                 for seed in range(TABLETS_A_ROOM)
             )
         )
-    print("| Page | Measured | Limit |", "|---|---|---|", *rows, sep="\n")
-    print("\n| End of the word to the verdict | Median | p95 | Limit | Unscored | Words |")
+    print("| End of the word to the verdict | Median | p95 | Limit | Unscored | Words |")
     print("|---|---|---|---|---|---|")
     for (name, (_, limit_s)), waits in zip(SETTINGS.items(), results, strict=True):
         median, p95 = np.percentile(waits.verdict_s, [50, 95])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.adaptive_row import Row
+from benchmarks.students.row import Row
 from wordracer.evaluation.learners import LEARNERS
 from wordracer.evaluation.simulate import Simulation, simulate
 

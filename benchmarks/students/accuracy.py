@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.adaptive_row import Row
+from benchmarks.students.row import Row
 from wordracer.evaluation.metrics import brier, roc_area
 from wordracer.evaluation.students import (
     EVERY_MODEL,

@@ -1,6 +1,6 @@
-"""Print the table of docs/student-model.md.
+"""How well the default student model predicts real children, and how much simulated ones learn.
 
-python -m benchmarks.adaptive CORPORA [accuracy] [speech] [learning] [speed]
+python -m benchmarks.students CORPORA [accuracy] [speech] [learning]
 """
 
 import argparse
@@ -8,15 +8,14 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import adaptive_accuracy, adaptive_learning, adaptive_speech, adaptive_speed
+from benchmarks.students import accuracy, learning, speech
 
 
 def main() -> None:
     parts = {
-        "accuracy": lambda: adaptive_accuracy.rows(arguments.corpora),
-        "speech": lambda: adaptive_speech.rows(arguments.corpora),
-        "learning": adaptive_learning.rows,
-        "speed": adaptive_speed.rows,
+        "accuracy": lambda: accuracy.rows(arguments.corpora),
+        "speech": lambda: speech.rows(arguments.corpora),
+        "learning": learning.rows,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
