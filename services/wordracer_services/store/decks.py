@@ -21,7 +21,11 @@ def identify(deck: Deck) -> str:
     """Slow only the first time for each deck, which can be spent away from the writer's thread."""
     with _remembering:
         known = next((deck_id for deck_id, each in _remembered.items() if each is deck), None)
-    return known or _remember(hashlib.sha256(_dump(deck)).hexdigest()[:24], deck)
+    if known:
+        return known
+    deck_id = hashlib.sha256(_dump(deck)).hexdigest()[:24]
+    _remember(deck_id, deck)
+    return deck_id
 
 
 def save(connection: sa.Connection, deck: Deck, own_id: str | None = None) -> str:
@@ -53,9 +57,8 @@ def _dump(deck: Deck) -> bytes:
     return _CARDS.dump_json(list(deck.values()))
 
 
-def _remember(deck_id: str, deck: Deck) -> str:
+def _remember(deck_id: str, deck: Deck) -> None:
     with _remembering:
         _remembered[deck_id] = deck
         while sum(map(len, _remembered.values())) > REMEMBERED_CARDS:
             del _remembered[next(iter(_remembered))]
-    return deck_id

@@ -16,6 +16,7 @@ _TAKE_NUMBERS = (
     .values(evidence_count=children.c.evidence_count + sa.bindparam("count"))
     .returning(children.c.evidence_count)
 )
+# In the order of `Evidence`, whose sounds take three columns.
 _FIELDS = evidence.c[
     "word", "kind", "score", "phones", "phoneme_scores", "heard",
     "choices", "just_heard", "other_word", "by_adult", "at_s",
@@ -33,7 +34,7 @@ _BETWEEN = (
 
 
 def as_row(observed: Evidence, activity: str, **source: Any) -> dict[str, Any]:
-    """`source` gives any of game_id, round, attempt, outcome, scorer_version and position."""
+    """`source` gives other columns, such as game_id, round, attempt and outcome."""
     return {
         **dict.fromkeys(("game_id", "round", "attempt", "outcome")),
         "scorer_version": "",

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, replace
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -39,22 +40,16 @@ def open_game(
     """The child's open game if it has these rules and words; else it ends, and a new one opens."""
     game_id = new_id()
     deck_id = decks.save(connection, deck, own_id=None if child_id else game_id)
-    if child_id:
-        open_id = connection.scalar(sa.select(games.c.id).where(games.c.open_for == child_id))
-        if open_id and (saved := load(connection, open_id, lock=True)):
-            same_words = saved.deck_id == deck_id or list(saved.game.deck) == list(deck)
-            if same_words and _same_but_for_age(saved.game.rules, rules):
-                if saved.deck_id != deck_id:  # A new picture does not cost a child their place.
-                    connection.execute(_SAVE, {"game": saved.id, "deck_id": deck_id})
-                return saved.id
-            apply(connection, saved.id, Commanded("stop", now_s), now_s)
+    if child_id and (saved := _open_for(connection, child_id)):
+        same_words = saved.deck_id == deck_id or list(saved.game.deck) == list(deck)
+        if same_words and _same_but_for_age(saved.game.rules, rules):
+            if saved.deck_id != deck_id:  # A new picture does not cost a child their place.
+                connection.execute(_SAVE, {"game": saved.id, "deck_id": deck_id})
+            return saved.id
+        apply(connection, saved.id, Commanded("stop", now_s), now_s)
     seed = secrets.randbits(48) if rules.seed is None else rules.seed
     game = Game(seed, rules, deadline_s=now_s + PAUSE_LIMIT_S)
-    row = {"id": game_id, "child_id": child_id, "open_for": child_id, "deck_id": deck_id}
-    row |= {"activity": rules.activity, "state": _dump(game)}
-    if rules.enrolment:
-        row |= {"enrolment_id": rules.enrolment}
-    connection.execute(games.insert().values(**row, started_at_s=now_s, deadline_s=game.deadline_s))
+    _insert(connection, SavedGame(game_id, child_id, deck_id, game), now_s)
     return game_id
 
 
@@ -63,10 +58,7 @@ def add_played(
 ) -> None:
     """A finished game that was played elsewhere, with all its rounds in `records`."""
     game_id = new_id()
-    row = {"id": game_id, "child_id": child_id, "deck_id": deck_id, "started_at_s": began_s}
-    connection.execute(
-        games.insert(), row | {"activity": game.rules.activity, "state": _dump(game)}
-    )
+    _insert(connection, SavedGame(game_id, child_id, deck_id, game), began_s)
     _record(connection, game_id, child_id, game)
 
 
@@ -114,6 +106,27 @@ def overdue(connection: sa.Connection, before_s: float) -> list[str]:
     return list(connection.scalars(late.order_by(games.c.deadline_s).limit(SWEEP_LIMIT)))
 
 
+def _open_for(connection: sa.Connection, child_id: str) -> SavedGame | None:
+    game_id = connection.scalar(sa.select(games.c.id).filter_by(open_for=child_id))
+    return load(connection, game_id, lock=True) if game_id else None
+
+
+def _insert(connection: sa.Connection, saved: SavedGame, started_at_s: float) -> None:
+    game = saved.game
+    row = {
+        "id": saved.id,
+        "child_id": saved.child_id,
+        "open_for": None if game.phase == "finished" else saved.child_id,
+        "deck_id": saved.deck_id,
+        "activity": game.rules.activity,
+        "started_at_s": started_at_s,
+        "deadline_s": game.deadline_s,
+        "state": _dump(game),
+        "enrolment_id": game.rules.enrolment or None,
+    }
+    connection.execute(games.insert(), row)
+
+
 def _same_but_for_age(old: Rules, new: Rules) -> bool:
     aged = replace(old.leniency, age_months=new.leniency.age_months)
     return replace(old, leniency=aged) == new
@@ -127,27 +140,39 @@ def _record(connection: sa.Connection, game_id: str, child_id: str, game: Game) 
     for record in game.records:
         match record:
             case Observation():
-                source = {key: value for key, value in vars(record).items() if key != "evidence"}
-                row = evidence.as_row(
-                    record.evidence, game.rules.activity, game_id=game_id, **source
-                )
-                evidence.append(connection, child_id, [row])
-            case RoundEnded(played, turn, at_s):
-                row = {
-                    "game_id": game_id,
-                    "number": played.number,
-                    "word": played.word,
-                    "robot_rings": played.planned.plan.robot_rings,
-                    "reason": played.planned.plan.reason,
-                    "evidence_count": played.planned.evidence_count,
-                    "player": played.player,
-                    "robot_id": game.robot_id if played.player == "robot" else "",
-                    "turn": turn,
-                    "outcomes": " ".join(result.outcome for result in played.results),
-                    "choices": "|".join(played.choices),
-                    "chosen": played.chosen,
-                    "began_at_s": played.began_at_s,
-                    "reaction_s": played.reaction_s,
-                    "ended_at_s": at_s,
-                }
-                connection.execute(rounds.insert(), row)
+                evidence.append(connection, child_id, [_evidence_row(game_id, game, record)])
+            case RoundEnded():
+                connection.execute(rounds.insert(), _round_row(game_id, game, record))
+
+
+def _evidence_row(game_id: str, game: Game, observation: Observation) -> dict[str, Any]:
+    return evidence.as_row(
+        observation.evidence,
+        game.rules.activity,
+        game_id=game_id,
+        round=observation.round,
+        attempt=observation.attempt,
+        outcome=observation.outcome,
+        scorer_version=observation.scorer_version,
+    )
+
+
+def _round_row(game_id: str, game: Game, ended: RoundEnded) -> dict[str, Any]:
+    played = ended.round
+    return {
+        "game_id": game_id,
+        "number": played.number,
+        "word": played.word,
+        "robot_rings": played.planned.plan.robot_rings,
+        "reason": played.planned.plan.reason,
+        "evidence_count": played.planned.evidence_count,
+        "player": played.player,
+        "robot_id": game.robot_id if played.player == "robot" else "",
+        "turn": ended.turn,
+        "outcomes": " ".join(result.outcome for result in played.results),
+        "choices": "|".join(played.choices),
+        "chosen": played.chosen,
+        "began_at_s": played.began_at_s,
+        "reaction_s": played.reaction_s,
+        "ended_at_s": ended.at_s,
+    }

@@ -26,10 +26,10 @@ def next_game(
 ) -> tuple[Rules, Deck]:
     """What the child plays when they next tap their picture. It only reads."""
     in_study = enrolments.next_game(connection, child.id, now_s)
-    return in_study or assigned_game(connection, child, school_class, now_s)
+    return in_study or _assigned_game(connection, child, school_class, now_s)
 
 
-def assigned_game(
+def _assigned_game(
     connection: sa.Connection, child: Child, school_class: SchoolClass, now_s: float
 ) -> tuple[Rules, Deck]:
     """An assignment that has no word left to ask is passed over."""

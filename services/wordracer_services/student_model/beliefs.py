@@ -44,6 +44,7 @@ class Beliefs:
         words: Sequence[str],
         cached: CachedModel,
     ) -> tuple[Belief, CachedModel | None]:
+        """Also gives what to cache: `cached` itself if nothing is new, None with no such child."""
         model = self._model(connection, model_name)
         child = children.get(connection, child_id)
         if not child:
@@ -71,9 +72,11 @@ class Beliefs:
         return model.believe(state, words, time.time()), cached
 
     def _model(self, connection: sa.Connection, name: str) -> StudentModel[Any]:
+        """Loaded again when the school installs a prior of its own."""
         prior_id = priors.latest_id(connection)
         if name not in self._models or self._models[name][0] != prior_id:
-            own = prior_id and "population" in options_of(name)
-            population = priors.body(connection, prior_id) if prior_id and own else None
+            population = None
+            if prior_id and "population" in options_of(name):
+                population = priors.body(connection, prior_id)
             self._models[name] = prior_id, load_model(name, population=population)
         return self._models[name][1]
