@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import ceil
 from typing import Literal
 
 from wordracer.game import rules as presets
@@ -14,9 +15,8 @@ Kind = Literal["race", "practice", "list", "drill", "check", "fixed_check"]
 Lack = Literal["pronunciation", "picture", "voice", "probe"]
 
 DRILL_TRIALS = 50
-# A model weighs every card in every round, so a longer list is dealt into hands of this size.
-HAND = 500
-WHOLE_UP_TO = 1000
+WHOLE_UP_TO = 1000  # A model weighs every card in every round,
+HAND = 500  # so a longer list is dealt into hands of this size.
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Assignment:
     @property
     def is_check(self) -> bool:
         return self.kind in ("check", "fixed_check")
+
+    @property
+    def has_own_limits(self) -> bool:
+        return self.kind != "practice" and any((self.minutes, self.rounds, self.attempts))
 
 
 @dataclass(frozen=True)
@@ -65,35 +69,23 @@ def deal(assignment: Assignment, book: Wordbook, probes: frozenset[str]) -> Deal
     left_out: dict[Lack, list[str]] = {}
     for word in words:
         if lack := _lack(cards[word], assignment):
-            left_out.setdefault(lack, []).append(cards.pop(word).word)
+            left_out.setdefault(lack, []).append(word)
+            del cards[word]
     if assignment.words.source == "pairs" and assignment.kind != "practice":
         whole = (pair for pair in book.pairs(assignment.words) if cards.keys() >= set(pair))
         cards = {word: cards[word] for pair in whole for word in pair}
-    kept = list(cards.values())
-    questions = assignment.rounds or presets.CHECK_QUESTIONS
-    if assignment.kind == "fixed_check" and len(kept) > questions:  # Not just the easiest.
-        kept = [kept[number * len(kept) // questions] for number in range(questions)]
-    count = min(len(kept), 1)
-    if assignment.kind in ("race", "check") and len(kept) > WHOLE_UP_TO:
-        count = -(-len(kept) // HAND)
-    hands = ({card.word: card for card in kept[first::count]} for first in range(count))
-    return Dealt(tuple(hands), left_out)
+    return Dealt(_hands(list(cards.values()), assignment), left_out)
 
 
 def rules_of(assignment: Assignment, usual: Rules, targets: Targets, cards: int) -> Rules:
     """`usual` are the child's rules for a race, and `cards` is the size of the deck."""
     rules = _preset(assignment, usual, cards)
-    if assignment.kind != "practice" and (
-        assignment.minutes or assignment.rounds or assignment.attempts
-    ):
-        rounds = assignment.rounds
-        if assignment.kind in ("list", "fixed_check"):  # Neither asks a word twice.
-            rounds = min(rounds or cards, cards)
-        elif assignment.kind == "check":
-            rounds = rounds or presets.CHECK_QUESTIONS
-        seconds = assignment.minutes and 60.0 * assignment.minutes
+    if assignment.has_own_limits:
         rules = replace(
-            rules, max_seconds=seconds, max_rounds=rounds, max_attempts=assignment.attempts
+            rules,
+            max_seconds=60.0 * assignment.minutes if assignment.minutes else None,
+            max_rounds=_max_rounds(assignment, cards),
+            max_attempts=assignment.attempts,
         )
     return replace(
         rules,
@@ -101,6 +93,25 @@ def rules_of(assignment: Assignment, usual: Rules, targets: Targets, cards: int)
         leniency=replace(usual.leniency, target_sounds=targets.sounds | assignment.words.sounds),
         corrects=rules.corrects and assignment.corrects,
     )
+
+
+def _hands(cards: list[Card], assignment: Assignment) -> tuple[Deck, ...]:
+    if not cards:
+        return ()
+    questions = assignment.rounds or presets.CHECK_QUESTIONS
+    if assignment.kind == "fixed_check" and len(cards) > questions:  # Not just the easiest.
+        cards = [cards[number * len(cards) // questions] for number in range(questions)]
+    too_many = assignment.kind in ("race", "check") and len(cards) > WHOLE_UP_TO
+    count = ceil(len(cards) / HAND) if too_many else 1
+    return tuple({card.word: card for card in cards[first::count]} for first in range(count))
+
+
+def _max_rounds(assignment: Assignment, cards: int) -> int | None:
+    if assignment.kind in ("list", "fixed_check"):  # Neither asks a word twice.
+        return min(assignment.rounds or cards, cards)
+    if assignment.kind == "check":
+        return assignment.rounds or presets.CHECK_QUESTIONS
+    return assignment.rounds
 
 
 def _preset(assignment: Assignment, usual: Rules, cards: int) -> Rules:
