@@ -1,6 +1,7 @@
 """audio-capture and pronunciation-scoring together, with scorers that say what they are told."""
 
 import asyncio
+import threading
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -9,11 +10,13 @@ import numpy as np
 import pytest
 
 from wordracer.audio.resample import RATE
+from wordracer.errors import WordRacerError
 from wordracer.scoring.result import Score
 from wordracer_services.audio_capture import service as capture
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.scores import unpack_samples
 from wordracer_services.pronunciation_scoring import service as scoring
+from wordracer_services.runtime.bus import BusError
 from wordracer_services.runtime.local_bus import LocalBus
 from wordracer_services.runtime.settings import Settings
 
@@ -39,13 +42,13 @@ def scorers(monkeypatch):
 
 
 @asynccontextmanager
-async def services():
+async def services(scorer="local"):
     """The bus, and all the verdicts and kept recordings that the controller would get."""
     bus, verdicts, kept = LocalBus(), asyncio.Queue(), asyncio.Queue()
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(bus.take(channels.UTTERANCE_SCORED, verdicts.put))
         await stack.enter_async_context(bus.take(channels.UTTERANCE_KEPT, kept.put))
-        await stack.enter_async_context(scoring.run(bus, Settings(Path())))
+        await stack.enter_async_context(scoring.run(bus, Settings(Path(), scorer=scorer)))
         await stack.enter_async_context(capture.run(bus))
         yield bus, verdicts, kept
 
@@ -118,3 +121,28 @@ async def test_a_trial_that_nobody_waits_for_is_not_scored(scorers):
         late = speech_pb2.ScoreWanted(wanted_by_s=time.time() - 1)
         assert await bus.request(channels.ASK_SCORE, late, 10) == speech_pb2.Score()
     assert local.heard == []
+
+
+async def test_a_claim_that_fails_says_so_at_once(scorers):
+    scorers["local"] = Scripted("local-1")
+    async with services() as (bus, _, _):
+        with pytest.raises(BusError) as refusal:
+            await bus.request(channels.OPEN_ATTEMPT, speech_pb2.AttemptOpened(rate_hz=1), 2)
+    assert isinstance(refusal.value.__cause__, WordRacerError)
+
+
+async def test_a_class_does_not_queue_behind_a_schools_outside_scorer(scorers):
+    children = threading.Barrier(10, timeout=5)
+
+    class Slow(Scripted):
+        def score(self, *arguments):
+            children.wait()  # Nobody is answered until all have asked.
+            return RIGHT
+
+    scorers.update(local=Scripted("local-1"), outside=Slow("outside-1"))
+    async with asyncio.timeout(5), services("outside") as (bus, verdicts, _):
+        for _ in range(children.parties):
+            captured = speech_pb2.UtteranceCaptured(captured_at_s=time.time())
+            await bus.publish(channels.UTTERANCE_CAPTURED, captured)
+        scored = [await verdicts.get() for _ in range(children.parties)]
+    assert all(each.score.accepted for each in scored)

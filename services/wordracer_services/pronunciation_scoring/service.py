@@ -21,9 +21,10 @@ from wordracer_services.runtime.logs import about_attempt
 from wordracer_services.runtime.scorers import SCORERS
 from wordracer_services.runtime.settings import Settings
 
-THREADS = min(os.cpu_count() or 1, 4)
+AT_ONCE = min(os.cpu_count() or 1, 4)
 # More would mostly wait for the interpreter's lock. A second process gains more.
-LOCAL_THREADS = max(THREADS // 2, 1)
+LOCAL_THREADS = max(AT_ONCE // 2, 1)
+OUTSIDE_AT_ONCE = 16  # What SpeechAce allows. These wait for the network, not for a core.
 
 SCORES = Histogram(
     "wordracer_score", "Scores of the games' words.", buckets=[n / 10 for n in range(1, 11)]
@@ -47,8 +48,9 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
         if time.time() - captured.captured_at_s > VERDICT_WAIT_S:
             return  # The game has moved on, and children who are still waiting come first.
         scorer = scorer_named(attempt.scorer or settings.scorer)
-        score = captured.local_score
-        if scorer is not local or not captured.HasField("local_score"):
+        if scorer is local and captured.HasField("local_score"):
+            score = captured.local_score
+        else:
             threads = for_local if scorer is local else for_outside
             score = await loop.run_in_executor(
                 threads, _score, scorer, [attempt.expected], captured.pcm, attempt.dialect
@@ -68,28 +70,29 @@ async def run(bus: Bus, settings: Settings) -> AsyncIterator[None]:
                 await bus.publish(channels.UTTERANCE_KEPT, captured)
         log.debug("scored", extra=about_attempt(attempt.game_id, attempt.number))
 
-    async def score_recording(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
+    async def answer(wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
         if wanted.wanted_by_s:
-            return await loop.run_in_executor(for_local, _score_in_time, local, wanted)
+            return await loop.run_in_executor(for_local, _score_trial, local, wanted)
         return await loop.run_in_executor(
             for_api, _score, local, wanted.words, wanted.pcm, wanted.dialect
         )
 
     local = await asyncio.to_thread(scorer_named, "local")
     scorer_named(settings.scorer)  # A wrong name or a missing key stops the start.
+    at_once = AT_ONCE if settings.scorer == "local" else OUTSIDE_AT_ONCE
     with (
-        ThreadPoolExecutor(THREADS, "outside") as for_outside,
+        ThreadPoolExecutor(at_once, "outside") as for_outside,
         ThreadPoolExecutor(LOCAL_THREADS, "score") as for_local,
         ThreadPoolExecutor(1) as for_api,
     ):
         async with (
-            bus.take(channels.UTTERANCE_CAPTURED, score_utterance, THREADS),
-            bus.answer(channels.ASK_SCORE, score_recording),
+            bus.take(channels.UTTERANCE_CAPTURED, score_utterance, at_once),
+            bus.answer(channels.ASK_SCORE, answer),
         ):
             yield
 
 
-def _score_in_time(scorer: Scorer, wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
+def _score_trial(scorer: Scorer, wanted: speech_pb2.ScoreWanted) -> speech_pb2.Score:
     """A scorer that has fallen behind spends nothing on what nobody waits for."""
     if time.time() > wanted.wanted_by_s:
         return speech_pb2.Score()
