@@ -8,7 +8,7 @@ from training.scorer.sphinx import Sphinx
 from training.scorer.utterances import Utterance
 from wordracer.scoring.acoustics import Encoder
 from wordracer.scoring.alignment import Prices, align
-from wordracer.scoring.dialects import Sound
+from wordracer.scoring.dialects import ExpectedSound
 from wordracer.scoring.spectrogram import FRAME_RATE, log_mel
 
 # Every sound gets frames, and the text is taken to cover the speech.
@@ -25,6 +25,6 @@ def align_with_sphinx(utterances: Iterable[Utterance]) -> None:
 def realign(utterances: Iterable[Utterance], encoder: Encoder) -> None:
     for utterance in utterances:
         log_probs = encoder(log_mel(utterance.samples)).log_probs
-        words = [[tuple(map(Sound, word.phones))] for word in utterance.words]
+        words = [[tuple(map(ExpectedSound, word.phones))] for word in utterance.words]
         placed = align(log_probs, words, _FORCED)
         utterance.edges = [np.append(word.starts, word.ends[-1]) for word in placed]

@@ -15,7 +15,7 @@ from wordracer.audio.resample import Samples
 from wordracer.audio.wav import as_wav
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.phonemes import IPA, parse_phones
-from wordracer.scoring.dialects import Sound, sounds
+from wordracer.scoring.dialects import ExpectedSound, sounds
 from wordracer.scoring.result import ExpectedWord, PhonemeScore, Reason, Score, WordScore
 from wordracer.scoring.verdict import RIGHT, is_right, overall
 
@@ -96,7 +96,7 @@ def _score(words: tuple[ExpectedWord, ...], replies: list[dict[str, Any]], diale
     return overall(tuple(scored))
 
 
-def _phoneme(sound: Sound, entry: dict[str, Any]) -> PhonemeScore:
+def _phoneme(sound: ExpectedSound, entry: dict[str, Any]) -> PhonemeScore:
     score, (start, end) = _quality(entry), entry["extent"]
     like = str(entry.get("sound_most_like")).upper()
     heard = like if like in IPA else None

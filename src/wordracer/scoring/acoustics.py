@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ class Encoder:
         """The quiet at each end is not worth encoding, and is taken for silence."""
         outputs = np.tile(_SILENT_FRAME, (len(mel) // 2, 1))
         first, stop = _audible(mel)
-        chunks = -(-(stop - first) // _CHUNK)
+        chunks = ceil((stop - first) / _CHUNK)
         for start, end in pairwise(first + (stop - first) * i // chunks for i in range(chunks + 1)):
             low, high = max(first, start - _CONTEXT), min(stop, end + _CONTEXT)
             (encoded,) = self._session.run(None, {"mel": mel[2 * low : 2 * high]})

@@ -10,16 +10,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordracer.lexicon.phonemes import PHONEME_INDEX, PHONEMES, VOWELS
 from wordracer.scoring.acoustics import SILENCE
-from wordracer.scoring.dialects import Sound
+from wordracer.scoring.dialects import ExpectedSound
 from wordracer.scoring.spectrogram import Floats
 
-Variant = tuple[Sound, ...]
+Variant = tuple[ExpectedSound, ...]
 
 OMITTED = SILENCE  # The column after the phonemes'.
 NEVER = -1e5
@@ -167,19 +168,23 @@ def _extend(best: Floats, sums: Floats) -> Floats:
     return extended
 
 
-@lru_cache(maxsize=2048)
-def roles(variant: Variant) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """For each sound, the phonemes that count as right, and the rivals that would be errors.
+class Roles(NamedTuple):
+    """Each is [sound, phoneme or OMITTED]."""
 
-    A neighbour is no rival: "aat" for "cat" is a sound left out.
-    """
+    right: NDArray[np.bool_]
+    rivals: NDArray[np.bool_]  # What would be an error there.
+
+
+@lru_cache(maxsize=2048)
+def roles(variant: Variant) -> Roles:
+    """A neighbour is no rival: "aat" for "cat" is a sound left out."""
     right = np.zeros((len(variant), OMITTED + 1), bool)
     for row, sound in zip(right, variant, strict=True):
         row[[PHONEME_INDEX[phoneme] for phoneme in (sound.phoneme, *sound.also)]] = True
     rivals = ~right
     own = [PHONEME_INDEX[sound.phoneme] for sound in variant]
     rivals[range(1, len(own)), own[:-1]] = rivals[range(len(own) - 1), own[1:]] = False
-    return right, rivals
+    return Roles(right, rivals)
 
 
 @lru_cache(maxsize=2048)

@@ -69,7 +69,7 @@ _RULES = {
 
 
 @dataclass(frozen=True)
-class Sound:
+class ExpectedSound:
     """One place in a word, and what counts as right there."""
 
     phoneme: str
@@ -84,10 +84,10 @@ def check_dialect(dialect: str) -> None:
 
 
 @lru_cache(maxsize=4096)
-def sounds(phones: Pronunciation, dialect: str = "") -> tuple[Sound, ...]:
+def sounds(phones: Pronunciation, dialect: str = "") -> tuple[ExpectedSound, ...]:
     check_dialect(dialect)
     padded = ("#", *phones, "#")
-    result: list[Sound] = []
+    result: list[ExpectedSound] = []
     for before, phoneme, after in zip(padded, phones, padded[2:], strict=False):
         also = [
             said
@@ -95,10 +95,11 @@ def sounds(phones: Pronunciation, dialect: str = "") -> tuple[Sound, ...]:
             if _fits(left, before) and _fits(right, after)
             for said in allowed
         ]
-        if phoneme in _WEAK_VOWELS and after != "#" and any(s.phoneme in VOWELS for s in result):
+        past_first_syllable = any(earlier.phoneme in VOWELS for earlier in result)
+        if phoneme in _WEAK_VOWELS and past_first_syllable and after != "#":
             also.append(_WEAK_VOWELS[phoneme])
         optional = "-" in also and before != "#"
-        result.append(Sound(phoneme, tuple(said for said in also if said != "-"), optional))
+        result.append(ExpectedSound(phoneme, tuple(said for said in also if said != "-"), optional))
     return tuple(result)
 
 
@@ -112,4 +113,6 @@ def _parsed(dialect: str) -> dict[str, list[tuple[str, str, list[str]]]]:
 
 
 def _fits(context: str, neighbour: str) -> bool:
-    return not context or (neighbour in context.lstrip("!").split("|")) != context.startswith("!")
+    if context.startswith("!"):
+        return not _fits(context[1:], neighbour)
+    return not context or neighbour in context.split("|")

@@ -52,12 +52,15 @@ class LocalScorer:
             return Score(None, reason="too_noisy" if samples.std() > _LOUD_RMS else "no_speech")
         if len(words) > 1:
             return overall(self._grade(frames, words, dialect))
-        # Apart, since aligned together the shorter name would win: "tub" is in "bathtub".
-        best = self._lone_word(frames, words[0], dialect)
-        for phones in words[0].alternatives:
+        return self._best_name(frames, words[0], dialect)
+
+    def _best_name(self, frames: Frames, word: ExpectedWord, dialect: str) -> Score:
+        """Tried apart, since aligned together the shorter name would win: "tub" is in "bathtub"."""
+        best = self._lone_word(frames, word, dialect)
+        for phones in word.alternatives:
             if best.accepted:
                 break
-            other = self._lone_word(frames, ExpectedWord(words[0].word, (phones,)), dialect)
+            other = self._lone_word(frames, ExpectedWord(word.word, (phones,)), dialect)
             if other.accepted or (best.words[0].other_word and not other.words[0].other_word):
                 best = other
         return best
@@ -107,8 +110,11 @@ def _word_score(
     for index, (sound, start, end) in enumerate(
         zip(word.sounds, word.starts.tolist(), word.ends.tolist(), strict=True)
     ):
-        score, omitted = (1.0, 0.0) if sound.optional and start == end else next(grades)
-        heard = sound.phoneme if is_right(score) else None if omitted > 0.5 else _rival(word, index)
+        dropped_by_dialect = sound.optional and start == end  # The grader was not shown it.
+        score, omitted = (1.0, 0.0) if dropped_by_dialect else next(grades)
+        heard: str | None = sound.phoneme
+        if not is_right(score):
+            heard = None if omitted > 0.5 else _rival(word, index)
         phonemes.append(
             PhonemeScore(sound.phoneme, score, heard, start / FRAME_RATE, end / FRAME_RATE)
         )
@@ -117,7 +123,7 @@ def _word_score(
 
 def _rival(word: Placed, index: int) -> str:
     """The likeliest sound to have been said instead."""
-    evidence = np.where(roles(word.sounds)[1][index], word.evidence[index], 2 * NEVER)
+    evidence = np.where(roles(word.sounds).rivals[index], word.evidence[index], 2 * NEVER)
     for said in SUBSTITUTES.values():
         for usual in said.get(word.sounds[index].phoneme, ())[:1]:
             evidence[PHONEME_INDEX[usual]] += _USUAL_ERROR_NATS

@@ -1,5 +1,7 @@
 """Whisper's log-mel spectrogram, measured from the recording's own peak so that level is lost."""
 
+from math import ceil
+
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
@@ -32,7 +34,7 @@ _HANN = np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
 
 def log_mel(samples: Samples) -> Floats:
     """An even number of rows, 10 ms apart."""
-    rows = 2 * max(1, -(-len(samples) // (2 * _HOP)))
+    rows = 2 * max(1, ceil(len(samples) / (2 * _HOP)))
     padded = np.zeros(rows * _HOP + _WINDOW, np.float32)
     padded[_WINDOW // 2 :][: len(samples)] = samples - samples.mean()
     windows = as_strided(padded, (rows, _WINDOW), (_HOP * padded.itemsize, padded.itemsize))

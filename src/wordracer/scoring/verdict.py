@@ -70,20 +70,21 @@ def judge(score: Score, leniency: Leniency) -> Verdict:
         return Verdict("unscored", False)
     if any(word.other_word for word in score.words):
         return Verdict("other_word", False)
+    return Verdict("correct" if score.accepted else "incorrect", _wins_point(score, leniency))
+
+
+def _wins_point(score: Score, leniency: Leniency) -> bool:
+    sound_scores = [sound.score for word in score.words for sound in word.phonemes]
     if leniency.pass_mark is not None:
-        mean = fmean(sound.score for word in score.words for sound in word.phonemes)
-        return Verdict("correct" if score.accepted else "incorrect", mean >= leniency.pass_mark)
+        return fmean(sound_scores) >= leniency.pass_mark
     if score.accepted:
-        return Verdict("correct", True)
+        return True
+    if leniency.strict or any(word.sound_added for word in score.words):
+        return False
     errors = [error for word in score.words for error in word_errors(word)]
-    wrong = sum(not is_right(sound.score) for word in score.words for sound in word.phonemes)
-    forgiven = (
-        0 < len(errors) >= wrong  # A scorer may find a sound wrong without naming another.
-        and not leniency.strict
-        and not any(word.sound_added for word in score.words)
-        and all(_is_forgiven(error, leniency) for error in errors)
-    )
-    return Verdict("incorrect", forgiven)
+    # A scorer may find a sound wrong without naming another, and that cannot be forgiven.
+    all_named = len(errors) >= sum(not is_right(each) for each in sound_scores)
+    return bool(errors) and all_named and all(_is_forgiven(error, leniency) for error in errors)
 
 
 def _is_forgiven(error: SoundError, leniency: Leniency) -> bool:
