@@ -1,4 +1,4 @@
-"""`wordracer export`, `wordracer backup` and `wordracer restore`."""
+"""`wordracer export`, `backup`, `restore` and `migrate`."""
 
 import sys
 import time
@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.options import option
-from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
+from wordracer_services.cli.options import DATA_DIR, Database, DataDir, option
 from wordracer_services.runtime.settings import Settings
 
 if TYPE_CHECKING:
@@ -96,6 +95,14 @@ def restore(
         erased = backup.restore(record.engine, file)
         erasure.scrub_files(record.engine, rebuild=True)
     print(f"Restored {file}. Children erased since it was made, and left out: {erased}.")
+
+
+def migrate(data_dir: DataDir = DATA_DIR, database: Database = None) -> None:
+    """Bring the database's tables up to this release."""
+    from wordracer_services.store import schema
+
+    with opened(data_dir, database, may_be_new=True):
+        print(f"The database is at revision {schema.NEEDED}.")
 
 
 @contextmanager

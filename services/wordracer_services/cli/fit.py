@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.options import Models, option
-from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
+from wordracer_services.cli.data import opened
+from wordracer_services.cli.options import DATA_DIR, Database, DataDir, Models, option
 
 if TYPE_CHECKING:
     from wordracer.students.answers import Answers
@@ -50,7 +50,6 @@ def _export_games(data_dir: Path, database: str | None, table: Path) -> bytes | 
     """Write every child's evidence to the table, and give the prior that is installed."""
     import sqlalchemy as sa
 
-    from wordracer_services.cli.data import opened
     from wordracer_services.store import exports, priors
     from wordracer_services.store.tables.play import evidence
 

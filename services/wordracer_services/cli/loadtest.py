@@ -1,7 +1,6 @@
 """`wordracer loadtest`."""
 
 import json
-import os
 import signal
 import sys
 from contextlib import nullcontext
@@ -32,7 +31,6 @@ def loadtest(
     if url and not token:
         raise WordRacerError("--url needs an administrator's API token. Give --token.")
     url = url and public_origin(url, "--url")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import asyncio
 
     from wordracer_services.loadtest.clips import MOST_CLIPS, Clips

@@ -1,6 +1,7 @@
 """The commands of `wordracer`, and how an error reaches the user."""
 
 import io
+import os
 import sys
 from typing import cast
 
@@ -10,9 +11,7 @@ from wordracer.errors import WordRacerError
 from wordracer_services.cli import (
     data,
     doctor,
-    evaluate_scoring,
-    evaluate_students,
-    evaluate_study,
+    evaluate,
     fit,
     loadtest,
     predict,
@@ -31,10 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-evaluate = typer.Typer(
-    no_args_is_help=True, help="Measure the scorer, the student models or a study."
-)
-app.add_typer(evaluate, name="evaluate")
+app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(robot.app, name="robot")
 app.add_typer(staff.app, name="staff")
 app.add_typer(study.app, name="study")
@@ -42,7 +38,7 @@ app.add_typer(study.app, name="study")
 app.command()(serve.serve)
 app.command()(score.score)
 app.command()(serve.service)
-app.command()(serve.migrate)
+app.command()(data.migrate)
 app.command()(doctor.doctor)
 app.command()(data.export)
 app.command()(data.backup)
@@ -52,9 +48,6 @@ app.command()(fit.fit)
 app.command()(predict.predict)
 app.command()(simulate.simulate)
 app.command()(loadtest.loadtest)
-evaluate.command()(evaluate_scoring.scoring)
-evaluate.command()(evaluate_students.students)
-evaluate.command()(evaluate_study.study)
 
 
 @app.callback()
@@ -64,6 +57,8 @@ def _wordracer(context: typer.Context) -> None:
 
 
 def main() -> None:
+    # The matrices are too small for threads, which on a busy computer spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Into a file or a pipe, Windows would write its own code page, which lacks most letters.
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -4,15 +4,15 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from wordracer.students.registry import DEFAULT_MODEL, MODELS
-from wordracer_services.cli.options import Models, option
-
-Tables = Annotated[list[Path], typer.Argument(help="Answers, long or wide: CSV, TSV or xlsx.")]
-Population = Annotated[Path | None, option("population", "A prior made by `wordracer fit`.")]
-Similarity = Annotated[Path | None, option("similarity", "Phoneme similarities, for the GPRs.")]
-GraphWords = Annotated[Path | None, option("graph-words", "The semantic graph's base word list.")]
+from wordracer_services.cli.options import (
+    GraphWords,
+    Models,
+    Population,
+    Similarity,
+    Tables,
+    option,
+)
 
 _DECIMALS = 6
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.options import option
-from wordracer_services.cli.serve import DATA_DIR, DataDir
+from wordracer_services.cli.options import DATA_DIR, DataDir, option
 
 if TYPE_CHECKING:
     from wordracer_services.robot_bridge.rehearsal import Outcome

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.options import Json, Models, option
+from wordracer_services.cli.options import Dialect, Json, Models, option
 
 if TYPE_CHECKING:
     from wordracer.scoring.result import Score
@@ -23,10 +23,6 @@ _REASONS = {
     "too_long": "the recording is over 30 s long. Cut it into parts.",
     "unknown_word": "a word is not in the dictionary. Check its spelling, or give its phones.",
 }
-
-Dialect = Annotated[
-    str, option("dialect", "Also accept african-american, spanish-influenced or non-rhotic.")
-]
 
 
 def score(
@@ -46,8 +42,6 @@ def score(
     models: Models = None,
 ) -> None:
     """Score each sound of a word or sentence in a recording."""
-    # The products here are too small for threads, which take long to start and then spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if manifest and text is None and phones is None:
         _score_manifest(manifest, jobs or min(os.cpu_count() or 1, 61), dialect, as_json)
     elif text is not None and file is not None and not manifest:

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from wordracer.selection.registry import DEFAULT_POLICY, POLICIES
 from wordracer.students.registry import DEFAULT_MODEL, MODELS
-from wordracer_services.cli.options import Json, Models, option
-from wordracer_services.cli.predict import Population
+from wordracer_services.cli.options import Json, Models, Population, option
 
 _LABELS = {
     "words_learned": "Words learned by each child",

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.options import option
-from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
-from wordracer_services.runtime.settings import Settings
+from wordracer_services.cli.data import opened
+from wordracer_services.cli.options import DATA_DIR, Database, DataDir, option
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -47,7 +47,8 @@ def add(
     if not (0 < len(username) <= 100 and username.isprintable()):
         raise WordRacerError("That cannot be a username. Give 1 to 100 printable characters.")
     _set_password(
-        Settings(data_dir, database=database),
+        data_dir,
+        database,
         password,
         lambda connection: staff.add(connection, username, name or username, role, time.time()),
     )
@@ -68,20 +69,18 @@ def reset_password(
             f"Nobody signs in as {username}. Check the name, and --data-dir or --database."
         )
 
-    _set_password(Settings(data_dir, database=database), password, find)
+    _set_password(data_dir, database, password, find)
     print(f"The password of {username} is reset.")
 
 
-def _set_password(settings: Settings, password: str, whose: Callable[["Connection"], str]) -> None:
+def _set_password(
+    data_dir: Path, database: str | None, password: str, whose: Callable[["Connection"], str]
+) -> None:
     import asyncio
 
     from wordracer_services.runtime import passwords
-    from wordracer_services.store import accounts, schema
-    from wordracer_services.store.database import create_engine
+    from wordracer_services.store import accounts
 
     hashed = asyncio.run(passwords.hashed(password))
-    engine = create_engine(settings.database_url)
-    schema.migrate(engine)
-    with engine.begin() as connection:
+    with opened(data_dir, database, may_be_new=True) as record, record.engine.begin() as connection:
         accounts.set_password(connection, whose(connection), hashed)
-    engine.dispose()

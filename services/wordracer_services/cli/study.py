@@ -8,7 +8,7 @@ import typer
 
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.data import opened
-from wordracer_services.cli.serve import DATA_DIR, Database, DataDir
+from wordracer_services.cli.options import DATA_DIR, Database, DataDir
 
 app = typer.Typer(no_args_is_help=True, help="Write, check and export studies.")
 
