@@ -148,6 +148,7 @@ async def test_a_picture_check_is_played_by_ear_and_touch(lesson, kind):
         wrong = (await game.next("picture"))["word"]
         await pictures.locator(f"button:not([aria-label={wrong}])").first.click()
         await expect(game.page.get_by_role("status")).to_have_text("All done!")
+        assert not await game.page.evaluate("microphoneOpened")
     assert {right, wrong} == {"fish", "cow"}
     assert lesson.evidence() == [(right, "chose", 1), (wrong, "chose", 0)]
 

@@ -44,8 +44,11 @@ function plugMicrophone({ rate, hiss, echo }) {
     return connect.call(this, to, ...rest);
   };
 
-  navigator.mediaDevices.getUserMedia = async () =>
-    air.context.createMediaStreamDestination().stream;
+  window.microphoneOpened = false;
+  navigator.mediaDevices.getUserMedia = async () => {
+    microphoneOpened = true;
+    return air.context.createMediaStreamDestination().stream;
+  };
 
   // Gives the `performance.now()` at which the audio clock, which may run late, reached `atS`.
   window.untilAudioTime = async (atS) => {

@@ -83,7 +83,7 @@ async def start_game(request: web.Request) -> web.Response:
     rules, deck = await database.read(_next_game, class_id, wanted.child_id, now_s)
     request.app[ADMISSION].admit(wanted.child_id)
     game_id = await database.write(games.open_game, wanted.child_id, rules, deck, now_s)
-    return web.json_response({"id": game_id}, status=201)
+    return web.json_response({"id": game_id, "activity": rules.activity}, status=201)
 
 
 def _next_game(

@@ -4,9 +4,9 @@ import { Problem } from "./notices.js";
 
 export const listChildren = async () => (await call("/api/v1/tablet/children")).children;
 
-export const openGame = async (child) => (await call("/api/v1/games", { child_id: child.id })).id;
-
-export const openGuestGame = async (words) => (await call("/api/v1/guest-games", { words })).id;
+/** Gives the game's `id`, and for a child's game its `activity`. */
+export const openGame = ({ child, words }) =>
+  child ? call("/api/v1/games", { child_id: child.id }) : call("/api/v1/guest-games", { words });
 
 async function call(path, body) {
   const post = {

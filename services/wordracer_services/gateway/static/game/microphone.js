@@ -1,16 +1,18 @@
 // Hears the room all through a game, and sends sound only while an attempt is open.
 
-import { Problem } from "./notices.js";
+import { Problem, warn } from "./notices.js";
 import { Tape } from "./tape.js";
 
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 const LEAD_S = 1.5;
 const ECHO_S = 0.12;
 const CLOSING_PAUSE_S = 0.3; // An attempt ends in a pause, which is a fresh sample of the room.
+const ASK_AFTER_MS = 1500;
 const DEAD_AFTER_S = 3;
 const STALLED_AFTER_S = 3;
 const FRAME_SAMPLES = 16_000;
 
+const ASKING = "The game needs the microphone. Choose Allow when the browser asks.";
 const REFUSALS = {
   NotAllowedError:
     "The microphone is blocked. Allow it in the browser's settings for this site " +
@@ -22,8 +24,11 @@ const NOT_SECURE = "A browser gives its microphone only to an https address, or 
 
 export class Microphone {
   #context;
-  #stream;
   #listener;
+  #stream;
+  #source; // Kept, or a browser may collect it and fall silent.
+  #capture;
+  #openedAtS;
   #tape = new Tape();
   #attempt = null;
   #soundAtS = null;
@@ -31,34 +36,25 @@ export class Microphone {
   #watchdog;
 
   /** `listener` has `onLevel(0 to 1)`, `onDead(bool)`, and `onStop()` for when frames stop. */
-  static async open(context, listener) {
-    if (!navigator.mediaDevices) throw new Problem(NOT_SECURE, { mustJoin: true });
-    let stream;
-    try {
-      stream = await navigator.mediaDevices.getUserMedia({ audio: RAW });
-      await context.audioWorklet.addModule(new URL("capture-worklet.js", import.meta.url));
-      return new Microphone(context, stream, listener);
-    } catch (error) {
-      stream?.getTracks().forEach((track) => track.stop());
-      throw new Problem(REFUSALS[error.name] ?? NOT_STARTING);
-    }
+  constructor(context, listener) {
+    this.#context = context;
+    this.#listener = listener;
   }
 
-  constructor(context, stream, listener) {
-    this.#context = context;
-    this.#stream = stream;
-    this.#listener = listener;
-    this.openedAtS = this.nowS;
-    const mono = { channelCount: 1, channelCountMode: "explicit" };
-    this.capture = new AudioWorkletNode(context, "capture", mono);
-    this.capture.port.onmessage = ({ data }) => this.#hear(data);
-    // Its output is silent, but a node that leads nowhere may not be run.
-    this.source = context.createMediaStreamSource(stream);
-    this.source.connect(this.capture).connect(context.destination);
-    stream.getAudioTracks()[0].onended = () => listener.onStop();
-    this.#watchdog = setInterval(() => {
-      if (++this.#stalledS > STALLED_AFTER_S) listener.onStop();
-    }, 1000);
+  /** If it is not to listen, no device is opened: its empty frames show that the audio runs. */
+  async start(listens) {
+    if (!navigator.mediaDevices) throw new Problem(NOT_SECURE, { mustJoin: true });
+    const asking = setTimeout(() => listens && warn(ASKING), ASK_AFTER_MS);
+    try {
+      if (listens) this.#stream = await navigator.mediaDevices.getUserMedia({ audio: RAW });
+      await this.#context.audioWorklet.addModule(new URL("capture-worklet.js", import.meta.url));
+      this.#connect();
+    } catch (error) {
+      throw new Problem(REFUSALS[error.name] ?? NOT_STARTING);
+    } finally {
+      clearTimeout(asking);
+      warn(null);
+    }
   }
 
   get nowS() {
@@ -69,7 +65,7 @@ export class Microphone {
   mask(marginS = 0) {
     const end = this.#tape.mask(this.nowS - marginS);
     const { baseLatency = 0, outputLatency = 0 } = this.#context;
-    const inputLatency = this.#stream.getAudioTracks()[0].getSettings().latency ?? 0;
+    const inputLatency = this.#stream?.getAudioTracks()[0].getSettings().latency ?? 0;
     return () => end(this.nowS + baseLatency + outputLatency + inputLatency + ECHO_S + marginS);
   }
 
@@ -100,14 +96,30 @@ export class Microphone {
 
   close() {
     clearInterval(this.#watchdog);
-    this.capture.port.onmessage = null;
-    this.#stream.getTracks().forEach((track) => track.stop());
+    if (this.#capture) this.#capture.port.onmessage = null;
+    this.#stream?.getTracks().forEach((track) => track.stop());
+  }
+
+  #connect() {
+    this.#openedAtS = this.nowS;
+    const mono = { channelCount: 1, channelCountMode: "explicit" };
+    this.#capture = new AudioWorkletNode(this.#context, "capture", mono);
+    this.#capture.port.onmessage = ({ data }) => this.#hear(data);
+    // Its output is silent, but a node that leads nowhere may not be run.
+    this.#capture.connect(this.#context.destination);
+    this.#watchdog = setInterval(() => {
+      if (++this.#stalledS > STALLED_AFTER_S) this.#listener.onStop();
+    }, 1000);
+    if (!this.#stream) return;
+    this.#source = this.#context.createMediaStreamSource(this.#stream);
+    this.#source.connect(this.#capture);
+    this.#stream.getAudioTracks()[0].onended = () => this.#listener.onStop();
   }
 
   #hear(chunk) {
     this.#stalledS = 0;
     this.#tape.add(chunk);
-    this.#checkAlive(chunk);
+    if (this.#stream) this.#checkAlive(chunk);
     if (!this.#attempt) return;
     this.#tape.erase(chunk.endS - CLOSING_PAUSE_S);
     if (chunk.startS < this.#attempt.fromS || !this.#tape.isClean(chunk)) return;
@@ -123,7 +135,7 @@ export class Microphone {
       this.#soundAtS = chunk.endS;
       this.#listener.onDead(false);
     } else if (this.#attempt || this.#soundAtS === null) {
-      const sinceS = Math.max(this.#soundAtS ?? this.openedAtS, this.#attempt?.fromS ?? 0);
+      const sinceS = Math.max(this.#soundAtS ?? this.#openedAtS, this.#attempt?.fromS ?? 0);
       if (chunk.endS - sinceS > DEAD_AFTER_S) this.#listener.onDead(true);
     }
   }

@@ -1,6 +1,6 @@
 // One child's or guest's time at the tablet: a game, its interruptions, and any games after it.
 
-import { openGame, openGuestGame } from "./api.js";
+import { openGame } from "./api.js";
 import { openAudio } from "./audio.js";
 import { onChoice } from "./choices.js";
 import { Game } from "./game.js";
@@ -38,7 +38,7 @@ export async function takeTurn(turn) {
   while (goesOn) {
     if (!turn.gameId) resetTrack();
     stage.showWaiting();
-    const audio = await openAudio();
+    const audio = openAudio();
     try {
       goesOn = await followUp(await play(turn, audio), turn, audio);
     } catch (problem) {
@@ -53,8 +53,10 @@ export async function takeTurn(turn) {
 async function play(turn, audio) {
   const resumed = turn.words && turn.gameId;
   remember(null);
-  const opening = resumed || openWhenThereIsRoom(turn, audio);
-  [turn.gameId] = await Promise.all([opening, sleep(ROOM_SAMPLE_MS)]);
+  const { id, activity } = resumed ? { id: turn.gameId } : await openWhenThereIsRoom(turn, audio);
+  await audio.start(activity !== "check");
+  await sleep(ROOM_SAMPLE_MS);
+  turn.gameId = id;
   remember(turn);
   game = new Game(turn.gameId, audio);
   const ending = await Promise.race([game.ended, audio.stopped.then(() => "interrupted")]);
@@ -72,7 +74,7 @@ async function play(turn, audio) {
 async function openWhenThereIsRoom(turn, audio) {
   for (let tries = 1; ; tries++) {
     try {
-      return await (turn.child ? openGame(turn.child) : openGuestGame(turn.words));
+      return await openGame(turn);
     } catch (problem) {
       if (!problem.retryAfterS || tries === BUSY_TRIES) throw problem;
       stage.showWaiting(problem.message);
