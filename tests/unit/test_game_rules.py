@@ -173,6 +173,14 @@ def test_the_screen_takes_over_from_a_silent_robot_which_returns_next_round():
     assert (table.game.cue.intention, table.game.cue.by) == ("look_at_tablet", "robot")
 
 
+def test_the_screen_says_goodbye_when_the_tablet_comes_back_without_its_robot():
+    table = Table(Rules(max_rounds=1), robot_id="r1")
+    table.plan()
+    for event in (Rang(1), Scored(1, CAT), Left(1), Joined(2)):
+        table.send(event)
+    assert (table.game.phase, table.game.cue.by) == ("finished", "screen")
+
+
 SMALL = st.integers(1, 4)
 PLAYERS = st.sampled_from(["screen", "robot"])
 EVENTS = st.one_of(

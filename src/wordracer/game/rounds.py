@@ -53,8 +53,7 @@ def _laid_out(word: str, seed: int) -> tuple[str, ...]:
 
 
 def ask(game: Game, now_s: float) -> None:
-    player: Player = "robot" if game.robot_id and game.rules.has_rival else "screen"
-    game.round = replace(game.current, asked_at_s=now_s, prompted=False, player=player)
+    game.round = replace(game.current, asked_at_s=now_s, prompted=False, player=_player(game))
     game.phase = "asking"
     if game.current.choices:
         cues.play(game, now_s, "find")
@@ -110,6 +109,8 @@ def resume(game: Game, now_s: float) -> None:
     if game.round_is_open:
         ask(game, now_s)
     else:
+        if game.round:  # The tablet may have come back without the robot that it had.
+            game.round = replace(game.round, player=_player(game))
         follow_script(game)
         advance(game, now_s)
 
@@ -120,6 +121,10 @@ def finish(game: Game, now_s: float) -> None:
     game.phase, game.deadline_s, game.upcoming = "finished", None, None
     if watched:  # A tie goes to the child.
         cues.play(game, now_s, "win" if game.robot_points > game.child_points else "lose")
+
+
+def _player(game: Game) -> Player:
+    return "robot" if game.robot_id and game.rules.has_rival else "screen"
 
 
 def _halt(game: Game, now_s: float) -> None:
