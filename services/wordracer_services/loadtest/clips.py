@@ -78,7 +78,7 @@ def replay(frames: tuple[bytes, ...], word: str, usual_level_db: float | None) -
         return load_scorer().score((card_for(word).expected,), resample(utterance.samples, RATE_HZ))
 
     endpointer = Endpointer(RATE_HZ, ROOM_SAMPLES, LEAD_SAMPLES, usual_level_db)
-    for count, frame in enumerate(chain(before_tap(), frames), 1 - len(before_tap())):
+    for sent, frame in enumerate(chain(before_tap(), frames), 1):
         heard = endpointer.feed(frame)
         while heard and heard.provisional:
             heard = endpointer.resume(score(heard))
@@ -86,7 +86,8 @@ def replay(frames: tuple[bytes, ...], word: str, usual_level_db: float | None) -
             speech_end_s = heard.speech_end_s - (ROOM_SAMPLES + LEAD_SAMPLES) / RATE_HZ
             samples = None if heard.reason or score(heard).reason else heard.samples
             scored = None if samples is None else resample(samples, RATE_HZ)
-            return Ending(speech_end_s, count * FRAME_S, heard.level_db, scored)
+            recording_end_s = (sent - len(before_tap())) * FRAME_S
+            return Ending(speech_end_s, recording_end_s, heard.level_db, scored)
     raise AssertionError("the frames outlast every recording")
 
 

@@ -26,9 +26,9 @@ class Report:
     lost: int
     told_to_wait: int  # Children who were, at least once.
     interruptions: int  # Connections that failed or were dropped.
-    p50_ms: float | None
+    p50_ms: float | None  # To the verdict, from the end of the recording,
     p95_ms: float | None
-    speech_p50_ms: float | None
+    speech_p50_ms: float | None  # and from the end of the speech.
     speech_p95_ms: float | None
     cpu_ms_per_round: float | None  # The server's; None for one on another computer.
     generator_cpu_ms_per_round: float | None
@@ -40,23 +40,30 @@ async def load_test(server: Server, games: int, seconds: float, clips: Clips) ->
         await play(players, seconds)
         server_s, own_s = cpu_s(server.pids) - server_s, time.process_time() - own_s
     attempts = [attempt for player in players for attempt in player.attempts]
-    idle = {
-        attempt: _ending(attempt.clip, attempt.word, attempt.number > 1) for attempt in attempts
-    }
+    idle = {each: _idle_ending(each.clip, each.word, each.number > 1) for each in attempts}
     # From when each frame was due, so that a generator that falls behind flatters nothing.
     scored = [(each.verdict_s - each.tap_s, idle[each]) for each in attempts if each.is_scored]
-    unscored = [each for each in attempts if not each.is_scored]
+    # An attempt is not lost if an idle server would have left it unscored too.
+    lost = [
+        each
+        for each in attempts
+        if not each.outcome or (not each.is_scored and idle[each].scored is not None)
+    ]
+    after_recording_s = [verdict_s - end.recording_end_s for verdict_s, end in scored]
+    after_speech_s = [verdict_s - end.speech_end_s for verdict_s, end in scored]
     return Report(
-        games,
-        seconds,
-        len(attempts),
-        sum(not each.outcome or idle[each].scored is not None for each in unscored),
-        sum(player.told_to_wait > 0 for player in players),
-        sum(player.interruptions for player in players),
-        *_percentiles_ms([verdict_s - end.recording_end_s for verdict_s, end in scored]),
-        *_percentiles_ms([verdict_s - end.speech_end_s for verdict_s, end in scored]),
-        round(1000 * server_s / len(scored), 1) if scored and server.pids else None,
-        round(1000 * own_s / len(scored), 1) if scored else None,
+        games=games,
+        seconds=seconds,
+        attempts=len(attempts),
+        lost=len(lost),
+        told_to_wait=sum(player.told_to_wait for player in players),
+        interruptions=sum(player.interruptions for player in players),
+        p50_ms=_percentile_ms(after_recording_s, 50),
+        p95_ms=_percentile_ms(after_recording_s, 95),
+        speech_p50_ms=_percentile_ms(after_speech_s, 50),
+        speech_p95_ms=_percentile_ms(after_speech_s, 95),
+        cpu_ms_per_round=_ms(server_s / len(scored)) if scored and server.pids else None,
+        generator_cpu_ms_per_round=_ms(own_s / len(scored)) if scored else None,
     )
 
 
@@ -82,14 +89,15 @@ def cpu_s(pids: Sequence[int]) -> float:
 
 
 @cache
-def _ending(clip: Clip, word: str, has_usual_level: bool) -> Ending:
+def _idle_ending(clip: Clip, word: str, has_usual_level: bool) -> Ending:
     if has_usual_level and word == clip.word:
         return clip.ending
     return replay(clip.frames, word, LEVEL_DB if has_usual_level else None)
 
 
-def _percentiles_ms(waits_s: Sequence[float]) -> tuple[float | None, float | None]:
-    if not waits_s:
-        return None, None
-    p50, p95 = (round(1000 * float(wait_s), 1) for wait_s in np.percentile(waits_s, [50, 95]))
-    return p50, p95
+def _percentile_ms(waits_s: Sequence[float], percent: int) -> float | None:
+    return _ms(float(np.percentile(waits_s, percent))) if waits_s else None
+
+
+def _ms(seconds: float) -> float:
+    return round(1000 * seconds, 1)

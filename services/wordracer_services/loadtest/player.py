@@ -11,12 +11,14 @@ import aiohttp
 
 from wordracer.errors import WordRacerError
 from wordracer.game.attempts import VERDICT_WAIT_S
+from wordracer_services.gateway.game_socket import GAME_OVER
 from wordracer_services.loadtest import clips
 from wordracer_services.runtime.tasks import Tasks
 
 ATTEMPT_EVERY_S = 6.0
 RETRY_S = 0.5
 LONG_WAIT_S = 2.0
+ACTED_ON = ("phase", "round", "cue", "attempt")  # A view that changes none of these is no news.
 
 Socket = aiohttp.ClientWebSocketResponse
 View = dict[str, Any]
@@ -49,7 +51,7 @@ class Player:
     ) -> None:
         self.child_id = child_id
         self.attempts: list[Attempt] = []
-        self.told_to_wait = 0
+        self.told_to_wait = False
         self.interruptions = 0
         self.socket: Socket | None = None
         self.stops_s = 0.0  # No attempt begins after this.
@@ -82,7 +84,7 @@ class Player:
         return self._long_waits
 
     async def _open_game(self) -> str | None:
-        self._wait()
+        self._begin_waiting()
         async with self._session.post("/api/v1/games", json={"child_id": self.child_id}) as reply:
             if reply.ok:
                 return str((await reply.json())["id"])
@@ -90,7 +92,7 @@ class Player:
                 raise WordRacerError(f"A game was refused: {await reply.text()}")
             if "Retry-After" not in reply.headers:
                 reply.raise_for_status()
-        self.told_to_wait += 1
+        self.told_to_wait = True
         pause_s = float(reply.headers["Retry-After"]) * self._random.uniform(0.5, 1.5)
         self._due_s = monotonic() + pause_s
         await self._until_due()
@@ -101,7 +103,7 @@ class Player:
             try:
                 async with self._session.ws_connect(f"/ws/games/{game_id}") as self.socket:
                     view = await self._follow(self.socket, game_id)
-                if self.socket.close_code == 4000 or view.get("phase") == "finished":
+                if self.socket.close_code == GAME_OVER or view.get("phase") == "finished":
                     return
             except (aiohttp.ClientError, ConnectionError):
                 pass
@@ -110,7 +112,7 @@ class Player:
 
     async def _recover(self) -> None:
         self.interruptions += 1
-        self._wait()
+        self._begin_waiting()
         await asyncio.sleep(RETRY_S * self._random.uniform(0.5, 1.5))
 
     async def _follow(self, socket: Socket, game_id: str) -> View:
@@ -123,7 +125,7 @@ class Player:
                     break
                 before, view = view, message.json()
                 self._note_verdict(game_id, view)
-                if any(view.get(k) != before.get(k) for k in ("phase", "round", "cue", "attempt")):
+                if any(view.get(key) != before.get(key) for key in ACTED_ON):
                     if acting:
                         acting.cancel()
                     self._stop_waiting()
@@ -149,11 +151,11 @@ class Player:
                 await socket.send_json({"type": "ring", "round": view["round"]})
             elif cue:
                 await socket.send_json({"type": "cue_done", "cue": cue["id"]})
-        self._wait()
+        self._begin_waiting()
 
     async def _speak(self, socket: Socket, game_id: str, view: View) -> None:
         tap_s, number = monotonic(), view["attempt"]["number"]
-        self._due_s = tap_s + (self._due_s - tap_s) % ATTEMPT_EVERY_S
+        self._due_s = tap_s + (self._due_s - tap_s) % ATTEMPT_EVERY_S  # The next beat after now.
         word = view["card"]["word"]
         clip = self._said.answer(word, self._random)
         self.attempts.append(Attempt(game_id, number, word, clip, tap_s))
@@ -170,7 +172,7 @@ class Player:
     async def _until_due(self) -> None:
         await asyncio.sleep(min(self._due_s, self.stops_s) - monotonic())
 
-    def _wait(self) -> None:
+    def _begin_waiting(self) -> None:
         self._waiting_since_s = self._waiting_since_s or monotonic()
 
     def _stop_waiting(self) -> None:

@@ -27,6 +27,10 @@ class _Playing:
     good_until_s: float
     performance: asyncio.Task[bool]
 
+    @property
+    def left_s(self) -> float:
+        return self.good_until_s - time.monotonic()
+
 
 class Player:
     def __init__(self, robot: Robot, bus: Bus, tasks: Tasks) -> None:
@@ -46,7 +50,7 @@ class Player:
             # The game answers each heartbeat with the cue again, for as long as it still wants it.
             playing.good_until_s = max(playing.good_until_s, good_until_s)
         elif cue.cue <= self._newest.get(cue.game_id, 0):
-            pass
+            pass  # Played already, or overtaken.
         elif good_until_s < time.monotonic() + MARGIN_S:
             log.warning("a late cue was dropped", extra={"intention": cue.intention})
         else:
@@ -97,13 +101,12 @@ class Player:
             log.warning("%s", error, extra={"move": name})
 
     async def _accompany(self, playing: _Playing) -> None:
+        """Sends heartbeats for as long as the game wants the cue, and then how it ended."""
         performance = playing.performance
         try:
-            while (
-                not performance.done() and (left_s := playing.good_until_s - time.monotonic()) > 0
-            ):
+            while not performance.done() and playing.left_s > 0:
                 self._tasks.start(self._tell(playing.cue, "started"))
-                await asyncio.wait([performance], timeout=min(HEARTBEAT_S, left_s))
+                await asyncio.wait([performance], timeout=min(HEARTBEAT_S, playing.left_s))
             finished = performance.done() and not performance.cancelled() and performance.result()
         finally:
             if self._playing is playing and not performance.done():

@@ -24,12 +24,12 @@ async def rehearse(robot: Robot, tell: Callable[[Outcome], None]) -> None:
     """Raises RobotError if the link fails."""
 
     async def walk() -> None:
-        untried = dict(robot.profile.moves)
+        untried = list(robot.profile.moves)
         for intention in INTENTIONS:
             way = robot.way(intention)
             line = robot.line(intention, WORD if intention == "say_word" else "")
             tell(await _try(robot, intention, line, way))
-            untried = {name: move for name, move in untried.items() if name not in way}
+            untried = [name for name in untried if name not in way]
         for name in untried:
             tell(await _try(robot, "(other move)", None, [name]))
 
