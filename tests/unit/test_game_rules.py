@@ -12,6 +12,7 @@ from wordracer.game.events import (
     Planned,
     Rang,
     Scored,
+    TimePassed,
 )
 from wordracer.game.rules import GUEST_RACE, Rules
 from wordracer.game.step import step
@@ -119,6 +120,18 @@ def test_a_reload_asks_the_same_word_again_and_paused_time_is_not_counted():
     table.send(Scored(1, HAT))
     table.answer(CAT)
     assert (table.game.phase, table.game.child_points, len(table.evidence)) == ("planning", 1, 1)
+
+
+@pytest.mark.parametrize("first_news", [TimePassed(), Left(1), Rang(1), Joined(2)])
+def test_the_time_for_which_the_server_was_away_is_not_taken_from_a_turn(first_news):
+    table = Table()
+    table.plan()
+    table.now += 400
+    table.send(first_news)
+    table.send(Joined(3))
+    table.answer(CAT)
+    assert (table.game.child_points, table.game.last_round) == (1, False)
+    assert table.game.played_s(table.now) == 8  # The first wait of 7 s, and the answer.
 
 
 def test_only_an_adult_resumes_a_game_that_an_adult_paused():

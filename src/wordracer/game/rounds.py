@@ -15,6 +15,7 @@ PLAN_WAIT_S = 1.0
 FIRST_PLAN_WAIT_S = 4.0  # A child's whole record may have to be read first.
 UNTOUCHED_ROUNDS = 3
 PAUSE_LIMIT_S = 600.0
+NEGLECT_S = 30.0  # Past a deadline. By then the tablet has given up its connection.
 
 
 def advance(game: Game, now_s: float) -> None:
@@ -102,6 +103,12 @@ def pause(game: Game, now_s: float) -> None:
     game.phase = "paused"
     is_list = game.rules.scripted and not game.rules.has_rival  # It can be finished another day.
     game.deadline_s = None if is_list else now_s + PAUSE_LIMIT_S
+
+
+def pause_if_neglected(game: Game, now_s: float) -> None:
+    """While the server was down or its laptop asleep, nobody played: the clock stops back then."""
+    if game.is_running and game.deadline_s and now_s > game.deadline_s + NEGLECT_S:
+        pause(game, game.deadline_s)
 
 
 def resume(game: Game, now_s: float) -> None:

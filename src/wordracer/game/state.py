@@ -137,6 +137,10 @@ class Game:
         return self.round is not None and self.round.number > len(self.played)
 
     @property
+    def is_running(self) -> bool:
+        return self.phase not in ("paused", "finished")
+
+    @property
     def is_over(self) -> bool:
         """Finished, and the robot has said its last."""
         return self.phase == "finished" and self.cue is None
@@ -146,5 +150,4 @@ class Game:
         return self.rules.corrects and not self.deck[word].probe
 
     def played_s(self, now_s: float) -> float:
-        stopped = self.phase in ("paused", "finished")
-        return self.clock_s + (0.0 if stopped else now_s - self.resumed_at_s)
+        return self.clock_s + (now_s - self.resumed_at_s if self.is_running else 0.0)

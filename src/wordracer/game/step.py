@@ -25,6 +25,7 @@ def step(before: Game, event: Event, now_s: float) -> Game:
     """The game after the event, with its new `records`; `before` itself if nothing changed."""
     game = replace(before, records=())
     unchanged = copy(game)
+    rounds.pause_if_neglected(game, now_s)
     _apply(game, event, now_s)
     if game.phase == "asking" and not game.cue and not _was_waiting(before, game):
         game.deadline_s = now_s + waiting.wait_s(game)
@@ -78,7 +79,7 @@ def _apply(game: Game, event: Event, now_s: float) -> None:
 def wanted_round(game: Game) -> int | None:
     """The round that the game needs a plan for, which is asked for while a verdict shows."""
     settled = game.round_is_open or game.upcoming or game.last_round
-    return None if settled or game.phase in ("paused", "finished") else len(game.played) + 1
+    return len(game.played) + 1 if game.is_running and not settled else None
 
 
 def _obey(game: Game, event: Commanded, now_s: float) -> None:
