@@ -97,11 +97,12 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     await _admit(request, rule.who)
     if rule.needs_class and not request[callers.SUBJECT].reaches_class:
         raise web.HTTPForbidden(text="Only the class's teachers can do that. Ask one of them.")
-    if changes:
-        if (request.content_length or 0) > rule.max_bytes:
-            raise web.HTTPRequestEntityTooLarge(rule.max_bytes, request.content_length or 0)
-        await forgery.check_form(request)
-    return await handler(request)
+    if not changes:
+        return await handler(request)
+    if (request.content_length or 0) > rule.max_bytes:
+        raise web.HTTPRequestEntityTooLarge(rule.max_bytes, request.content_length or 0)
+    async with forgery.checked_form(request):
+        return await handler(request)
 
 
 async def _admit(request: web.Request, who: Who) -> None:

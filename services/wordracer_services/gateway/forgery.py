@@ -1,11 +1,14 @@
 """Keeps another site from acting with a browser's cookies."""
 
 import hmac
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from aiohttp import web
 
 from wordracer_services.gateway import cookies
 from wordracer_services.gateway.callers import SESSION_COOKIE, caller
+from wordracer_services.gateway.forms import received
 from wordracer_services.gateway.origins import own_origin
 from wordracer_services.store import passes
 
@@ -37,23 +40,26 @@ def check_origin(request: web.Request) -> None:
         )
 
 
-async def check_form(request: web.Request) -> None:
+@asynccontextmanager
+async def checked_form(request: web.Request) -> AsyncIterator[None]:
     if _is_for_programs(request):
+        yield
         return
     if caller(request).by_token:  # Or a leaked token could make others, which outlive its revoking.
         raise web.HTTPForbidden(text="A token cannot send the pages' forms. Use /api/v1.")
-    try:
-        posted = await request.post()
-    except (ValueError, LookupError):
-        raise web.HTTPBadRequest(text="That form could not be read. Send it again.") from None
-    secret, sent = _secret(request), request.headers.get("X-CSRF-Token") or posted.get("csrf")
-    if not (
-        secret
-        and isinstance(sent, str)
-        and sent.isascii()
-        and hmac.compare_digest(sent, token_for(secret))
-    ):
-        raise web.HTTPForbidden(text="That form is out of date. Go back, reload it and try again.")
+    async with received(request):
+        secret, posted = _secret(request), await request.post()
+        sent = request.headers.get("X-CSRF-Token") or posted.get("csrf")
+        if not (
+            secret
+            and isinstance(sent, str)
+            and sent.isascii()
+            and hmac.compare_digest(sent, token_for(secret))
+        ):
+            raise web.HTTPForbidden(
+                text="That form is out of date. Go back, reload it and try again."
+            )
+        yield
 
 
 def _is_for_programs(request: web.Request) -> bool:

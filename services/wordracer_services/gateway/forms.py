@@ -1,14 +1,21 @@
 """Reads a posted form."""
 
+import traceback
 import unicodedata
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, TypeVar, get_origin
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
 
 from wordracer.errors import WordRacerError
 
 Form = TypeVar("Form", bound=BaseModel)
+
+# What aiohttp raises from a malformed form.
+MALFORMED = (ValueError, LookupError, RuntimeError, AssertionError, HttpProcessingError)
 
 
 def _one_line(text: str) -> str:
@@ -23,6 +30,27 @@ Name = Annotated[
     AfterValidator(_one_line),
 ]
 Id = Annotated[str, StringConstraints(max_length=64), AfterValidator(_one_line)]
+
+
+@asynccontextmanager
+async def received(request: web.Request) -> AsyncIterator[None]:
+    """A large upload waits in a nameless temporary file, which must not outlive its request.
+
+    aiohttp closes neither those of a cloned request nor those of a form that breaks off.
+    """
+    try:
+        posted = await request.post()
+    except BaseException as error:
+        traceback.clear_frames(error.__traceback__)  # Only its frames hold the files read so far.
+        if isinstance(error, ValueError | LookupError):
+            raise web.HTTPBadRequest(text="That form could not be read. Send it again.") from None
+        raise
+    try:
+        yield
+    finally:
+        for each in posted.values():
+            if isinstance(each, web.FileField):
+                each.file.close()
 
 
 async def read_form(request: web.Request, model: type[Form]) -> Form:
@@ -43,3 +71,19 @@ async def read_form(request: web.Request, model: type[Form]) -> Form:
         blank = first["type"] in ("missing", "string_too_short")
         problem = "Fill this in" if blank else first["msg"].removeprefix("Value error, ")
         raise WordRacerError(f"{label}: {problem.removesuffix('.')}.") from None
+
+
+async def files(request: web.Request, field: str) -> list[web.FileField]:
+    given = (await request.post()).getall(field, [])
+    return [each for each in given if isinstance(each, web.FileField)]
+
+
+async def uploads(request: web.Request, field: str) -> dict[str, bytes]:
+    """By file name."""
+    return {each.filename: each.file.read() for each in await files(request, field)}
+
+
+async def upload(request: web.Request, field: str) -> tuple[str, bytes]:
+    for name, body in (await uploads(request, field)).items():
+        return name, body
+    raise WordRacerError("No file came with the form. Choose one.")

@@ -15,7 +15,7 @@ from wordracer.lexicon.pronunciations import pronunciations
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import class_of
 from wordracer_services.gateway.curriculum import importing
-from wordracer_services.gateway.forms import Id, Name, read_form
+from wordracer_services.gateway.forms import Id, Name, files, read_form
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.store import wordbooks
@@ -81,9 +81,9 @@ async def words_page(request: web.Request) -> web.Response:
 @routes.post("/classes/{class_id}/own-words")
 @allow(Who.TEACHERS, max_bytes=MAX_FORM_BYTES)
 async def add_words(request: web.Request) -> web.Response:
-    form, files = await read_form(request, NewWords), await _files(request, "files")
+    form, given = await read_form(request, NewWords), await files(request, "files")
     try:
-        new = await asyncio.to_thread(importing.read_upload, form.name, form.words, files)
+        new = await asyncio.to_thread(importing.read_upload, form.name, form.words, given)
         list_id = await request.app[DATABASE].write(wordbooks.add_list, class_of(request).id, new)
     except WordRacerError as error:
         return await _words_page(request, form, f"{error} Nothing was added.")
@@ -143,8 +143,8 @@ async def change_word(request: web.Request) -> web.Response:
     word = spelled(form.word)
     details: dict[str, str | bytes | None] = {"phones": _phones(form) or None}
     for kind in TYPES:
-        if files := await _files(request, kind):
-            details[kind] = await asyncio.to_thread(importing.encoded, files[0], kind)
+        if given := await files(request, kind):
+            details[kind] = await asyncio.to_thread(importing.encoded, given[0], kind)
         elif kind in form.remove:
             details[kind] = None
     await request.app[DATABASE].write(wordbooks.change_word, class_of(request).id, word, details)
@@ -181,11 +181,6 @@ def _phones(form: WordForm) -> str:
             f"Sounds like: “{form.sounds_like}” is not in the dictionary. Use common words."
         )
     return " ".join(given_phones(" ".join(found[0])))
-
-
-async def _files(request: web.Request, name: str) -> list[web.FileField]:
-    posted = (await request.post()).getall(name, [])
-    return [each for each in posted if isinstance(each, web.FileField)]
 
 
 async def _book(request: web.Request) -> Wordbook:

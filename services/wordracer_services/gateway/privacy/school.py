@@ -6,11 +6,10 @@ import time
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from wordracer.errors import WordRacerError
 from wordracer.students.adaptive.population import read_population
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import member_of
-from wordracer_services.gateway.forms import read_form
+from wordracer_services.gateway.forms import read_form, upload
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.store import audit, erasure, priors, recordings
@@ -66,10 +65,7 @@ async def install_prior(request: web.Request) -> web.Response:
         await database.write(priors.remove)
         await database.write(audit.note, member_of(request), "went back to the shipped prior")
         return redirect(request, "/school", "The shipped prior is in use again.")
-    upload = form.get("prior")
-    if not isinstance(upload, web.FileField):
-        raise WordRacerError("Choose the file that `wordracer fit` wrote.")
-    body = upload.file.read()
+    _, body = await upload(request, "prior")
     await asyncio.to_thread(read_population, body)
     await database.write(priors.install, body, time.time())
     await database.write(audit.note, member_of(request), "installed a prior")

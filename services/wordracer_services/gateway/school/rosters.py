@@ -20,7 +20,7 @@ from wordracer.tables.roster_files import read_files, read_pasted
 from wordracer.tables.roster_listing import MAX_BYTES, Listing
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import SUBJECT, member_of
-from wordracer_services.gateway.forms import read_form
+from wordracer_services.gateway.forms import read_form, uploads
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.store import rosters
@@ -69,13 +69,11 @@ async def roster_page(request: web.Request) -> web.Response:
 @routes.post("/classes/{class_id}/roster")
 @allow(Who.TEACHERS, max_bytes=MAX_FORM_BYTES)
 async def take_roster(request: web.Request) -> web.Response:
-    posted = await request.post()
-    if "listing" in posted:
+    if "listing" in await request.post():
         choices = await read_form(request, Choices)
         draft = Draft(await asyncio.to_thread(_unpack, choices.listing), choices)
         return await _preview_or_save(request, draft)
-    names = (await read_form(request, Pasted)).names
-    files = [each for each in posted.getall("files", []) if isinstance(each, web.FileField)]
+    names, files = (await read_form(request, Pasted)).names, await uploads(request, "files")
     try:
         draft = await asyncio.to_thread(_first_draft, names, files)
     except WordRacerError as error:
@@ -83,11 +81,10 @@ async def take_roster(request: web.Request) -> web.Response:
     return await _preview_or_save(request, draft)
 
 
-def _first_draft(names: str, files: list[web.FileField]) -> Draft:
+def _first_draft(names: str, files: dict[str, bytes]) -> Draft:
     if bool(files) == bool(names.strip()):
         raise WordRacerError("Paste some names or choose a file, but not both.")
-    uploaded = {file.filename: file.file.read() for file in files}
-    listing = read_files(uploaded) if files else read_pasted(names)
+    listing = read_files(files) if files else read_pasted(names)
     packed = base64.urlsafe_b64encode(_LISTING.dump_json(listing)).decode()
     if len(packed) > MAX_FORM_BYTES * 0.9:
         raise WordRacerError("That list is too large. Delete the columns that are not needed.")

@@ -4,7 +4,6 @@ from typing import Any
 
 from aiohttp import web
 
-from wordracer.errors import WordRacerError
 from wordracer.evaluation.studies.study import Study
 from wordracer_services.gateway.pages import page
 from wordracer_services.gateway.parts import DATABASE
@@ -22,15 +21,3 @@ async def study_of(request: web.Request) -> tuple[str, Study]:
 async def study_page(request: web.Request, template: str, **values: Any) -> web.Response:
     study_id, study = await study_of(request)
     return page(request, f"studies/{template}", home=f"/studies/{study_id}", study=study, **values)
-
-
-async def uploads(request: web.Request, field: str) -> dict[str, bytes]:
-    """By file name."""
-    given = (await request.post()).getall(field, [])
-    return {each.filename: each.file.read() for each in given if isinstance(each, web.FileField)}
-
-
-async def upload(request: web.Request, field: str) -> tuple[str, bytes]:
-    for name, body in (await uploads(request, field)).items():
-        return name, body
-    raise WordRacerError("No file came with the form. Choose one.")

@@ -13,9 +13,10 @@ from wordracer.tables.write import write_csv
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import member_of
 from wordracer_services.gateway.downloads import download
+from wordracer_services.gateway.forms import upload
 from wordracer_services.gateway.pages import redirect
 from wordracer_services.gateway.parts import DATABASE
-from wordracer_services.gateway.studies.common import study_of, upload
+from wordracer_services.gateway.studies.common import study_of
 from wordracer_services.store import clips, ratings
 from wordracer_services.store.child_record import Pipe
 

@@ -12,9 +12,10 @@ from wordracer.evaluation.studies.record import zip_record
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import member_of
 from wordracer_services.gateway.downloads import download
+from wordracer_services.gateway.forms import upload, uploads
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
-from wordracer_services.gateway.studies.common import study_of, study_page, upload, uploads
+from wordracer_services.gateway.studies.common import study_of, study_page
 from wordracer_services.runtime.scorers import SCORERS
 from wordracer_services.store import enrolments, recordings, studies, study_records
 

@@ -13,10 +13,10 @@ from wordracer.audio.wav import as_wav
 from wordracer.evaluation.studies.ratings import REFERENCES, TOP, agreement
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import member_of
-from wordracer_services.gateway.forms import Id, Name, read_form
+from wordracer_services.gateway.forms import Id, Name, read_form, upload
 from wordracer_services.gateway.pages import redirect
 from wordracer_services.gateway.parts import DATABASE
-from wordracer_services.gateway.studies.common import study_of, study_page, upload
+from wordracer_services.gateway.studies.common import study_of, study_page
 from wordracer_services.store import clips
 
 MAX_SOUND_BYTES = 8 << 20
