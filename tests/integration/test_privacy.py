@@ -1,10 +1,16 @@
 import asyncio
+import csv
+import gc
 import io
+import sqlite3
 import subprocess
+import tempfile
 import time
 import zipfile
+from contextlib import closing
 
 import aiohttp
+import pytest
 import sqlalchemy as sa
 from aiohttp import web
 from aiohttp.test_utils import TestServer
@@ -13,15 +19,17 @@ from tests.support import records, servers
 from tests.support.classroom import classroom
 from tests.support.commands import address
 from tests.support.deployment import deployed
-from tests.support.site import Visitor
+from tests.support.site import Visitor, hosted
 from tests.support.tablet import playing
 from wordracer.game.deck import deck_of
 from wordracer.game.events import Joined
 from wordracer.game.rules import Rules
 from wordracer.students.evidence import Evidence
 from wordracer_services.runtime.cache import model_key
-from wordracer_services.store import consents, games, recordings
-from wordracer_services.store.tables import privacy
+from wordracer_services.runtime.settings import Settings
+from wordracer_services.store import child_record, consents, erasure, games, recordings, schema
+from wordracer_services.store.database import Database
+from wordracer_services.store.tables import metadata, privacy
 from wordracer_services.student_model.beliefs import Beliefs
 
 VOICE = b"RIFF a child's voice " * 2000
@@ -113,6 +121,71 @@ async def test_erasing_a_child_leaves_no_trace_and_late_work_brings_none_back(si
     assert "An erased child" in await site.visitor(room.administrator_cookies).read("/school")
 
 
+@pytest.fixture
+def on_sqlite(tmp_path, monkeypatch):
+    """Starts a gateway, each time on the same file."""
+    monkeypatch.setattr(erasure, "SCRUB_EVERY_S", 0.05)
+    with Database(f"sqlite:///{tmp_path}/school.db") as database:
+        schema.migrate(database.engine)
+        yield lambda: hosted(database, Settings(tmp_path))
+
+
+async def until_gone(site, text):
+    await asyncio.to_thread(servers.eventually, lambda: text not in stored_bytes(site))
+
+
+async def test_an_erasure_during_a_backup_is_finished_once_the_backup_ends(on_sqlite):
+    async with on_sqlite() as site:
+        room = classroom(site, "Xanthippe")
+        with closing(sqlite3.connect(site.database.engine.url.database)) as backup:
+            backup.execute("BEGIN")
+            backup.execute("SELECT * FROM children").fetchall()
+            teacher = site.visitor(room.teacher_cookies)
+            told = await teacher.submit(f"/children/{room.children[0]}/erase", name="Xanthippe")
+            assert "will clear the last traces" in told
+            assert b"Xanthippe" in stored_bytes(site)
+        await until_gone(site, b"Xanthippe")
+
+
+async def test_an_erasure_that_a_crash_cut_short_is_finished_at_the_next_start(on_sqlite):
+    async with on_sqlite() as site:
+        child = classroom(site, "Xanthippe").children[0]
+    with site.database.engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA secure_delete=0")  # Leaves what only a rebuild clears.
+        erasure.erase(connection, None, child)
+    assert b"Xanthippe" in stored_bytes(site)
+    async with on_sqlite() as site:
+        await until_gone(site, b"Xanthippe")
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # A damaged form's files close themselves.
+@pytest.mark.parametrize("ending", ["read", "forged", "damaged"])
+async def test_a_large_rosters_temporary_file_goes_with_its_request(on_sqlite, monkeypatch, ending):
+    spooled, make = [], tempfile.TemporaryFile
+
+    def note(*arguments, **keywords):
+        spooled.append(make(*arguments, **keywords))
+        return spooled[-1]
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", note)
+    form = aiohttp.FormData()
+    roster = b"name,notes\n" + (b"Xanthippe," + b"x" * 990 + b"\n") * 1200
+    form.add_field("files", io.BytesIO(roster), filename="roster.csv")
+    if ending == "damaged":
+        form.add_field("names", "Ada", content_type="text/plain; charset=utf-16")
+    async with on_sqlite() as site:
+        room = classroom(site)
+        gc.disable()  # On a quiet server it may not run for hours.
+        try:
+            options = {"headers": {}} if ending == "forged" else {}
+            teacher = site.visitor(room.teacher_cookies)
+            reply = await teacher.post(f"/classes/{room.id}/roster", form, **options)
+            assert reply.status == {"read": 200, "forged": 403, "damaged": 400}[ending]
+            assert [file.closed for file in spooled] == [True]
+        finally:
+            gc.enable()
+
+
 async def test_the_words_of_an_erased_childs_games_go_unless_another_played_them(site):
     room = classroom(site, "Rosalind", "Ben")
     child, classmate = room.children
@@ -139,6 +212,26 @@ async def test_a_childs_whole_record_holds_their_rows_and_recordings_and_nobody_
     assert b"exported" in files["audit.csv"]
     assert [body for name, body in files.items() if name.endswith(".wav")] == [VOICE]
     assert not any(b"Ben" in body or room.children[1].encode() in body for body in files.values())
+
+
+def test_a_parent_can_read_the_records_times_and_is_told_what_each_file_holds(database):
+    at_s = time.time()
+    with database.engine.begin() as connection:
+        child = records.add_child(connection)
+        consents.record(connection, None, child, ["audio"], at_s)
+        keep(connection, child, at_s)
+    archive = zipfile.ZipFile(io.BytesIO(b"".join(child_record.zipped(database.engine, child))))
+    (kept,) = csv.DictReader(io.StringIO(archive.read("recordings.csv").decode("utf-8-sig")))
+    then = time.localtime(at_s)
+    assert kept["at"].startswith(time.strftime("%Y-%m-%d %H:%M:%S", then))
+    assert kept["expires_at"] == ""
+    assert time.strftime(f"recordings/%Y-%m-%d %H%M%S cat {kept['id']}.wav", then) in (
+        archive.namelist()
+    )
+    assert "ratings.csv" not in archive.namelist()
+    about_children = [t for t in metadata.sorted_tables if {"child_id", "game_id"} & {*t.c.keys()}]
+    guide = archive.read("README.txt").decode()
+    assert [each.name for each in about_children if f"{each.name}.csv" not in guide] == []
 
 
 async def say_a_word(deployment, room, child):

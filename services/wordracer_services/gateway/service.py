@@ -35,6 +35,7 @@ from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
 from wordracer_services.runtime.settings import Settings
 from wordracer_services.runtime.tasks import Tasks
+from wordracer_services.store import erasure
 from wordracer_services.store.database import Database
 
 ROUTES = (
@@ -78,6 +79,7 @@ async def run(
     app.on_shutdown.append(_tell_devices_to_reconnect)
     async with robot_states.recording(bus, database), Tasks() as tasks:
         tasks.start(monitoring.watch_backups(database))
+        tasks.start(erasure.keep_scrubbing(database))
         yield
 
 

@@ -48,13 +48,18 @@ def note(
     )
 
 
+def count(connection: sa.Connection, action: str) -> int:
+    counting = sa.select(sa.func.count(audit.c.id)).filter_by(action=action)
+    return connection.execute(counting).scalar_one()
+
+
 def last_backup_s(connection: sa.Connection) -> float | None:
     newest = sa.select(sa.func.max(audit.c.at_s)).filter_by(action=BACKED_UP)
     return connection.execute(newest).scalar()
 
 
 def latest(
-    connection: sa.Connection, count: int, before_s: float, child_id: str | None = None
+    connection: sa.Connection, most: int, before_s: float, child_id: str | None = None
 ) -> list[Entry]:
     named = sa.select(children.c.id, children.c.name)
     chosen = sa.select(audit).where(audit.c.at_s < before_s).order_by(audit.c.at_s.desc())
@@ -69,5 +74,5 @@ def latest(
             row.child and names.get(row.child, "An erased child"),
             row.detail,
         )
-        for row in connection.execute(chosen.limit(count))
+        for row in connection.execute(chosen.limit(most))
     ]

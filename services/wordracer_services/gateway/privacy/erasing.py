@@ -26,7 +26,13 @@ async def erase(request: web.Request) -> web.Response:
     if typed.casefold().split() != child.name.casefold().split():
         raise WordRacerError("That is not this child's name, so nothing was erased.")
     notice = "The child's record is erased."
-    if not await _erase(request):
+    cache_cleared, files_cleared = await _erase(request)
+    if not files_cleared:
+        notice += (
+            " The database is busy, perhaps with a backup. WordRacer will clear the last traces"
+            " from its files by itself once it is free."
+        )
+    if not cache_cleared:
         notice += " The cache did not answer, so their model, which has no name, lasts up to a day."
     return redirect(request, f"/classes/{child.class_id}", notice)
 
@@ -34,12 +40,12 @@ async def erase(request: web.Request) -> web.Response:
 @routes.delete("/api/v1/children/{child_id}")
 @allow(Who.TEACHERS, needs_class=True)
 async def delete(request: web.Request) -> web.Response:
-    return web.json_response({"cache_cleared": await _erase(request)})
+    cache_cleared, _ = await _erase(request)
+    return web.json_response({"cache_cleared": cache_cleared})
 
 
-async def _erase(request: web.Request) -> bool:
+async def _erase(request: web.Request) -> tuple[bool, bool]:
+    """Whether the cache, and the database's files, are already clear of the child."""
     database, child_id = request.app[DATABASE], child_of(request).id
     await database.write(erasure.erase, member_of(request), child_id)
-    cleared = await request.app[CACHE].delete(model_key(child_id))
-    await erasure.scrub(database, rebuild=True)
-    return cleared
+    return await request.app[CACHE].delete(model_key(child_id)), await erasure.scrub(database)
