@@ -193,17 +193,21 @@ class Seat:
 
     async def _obey(self, message: Ring | Choose | CueDone | Listen) -> None:
         match message:
-            case Ring() if (ring := (message.round, self._latest.version)) != self._last_ring:
-                self._last_ring = (
-                    ring  # Drumming on the button is one ring, until the game changes.
-                )
-                await self._act(rang_in_round=message.round)
+            case Ring():
+                await self._ring(message.round)
             case Choose():
                 await self._act(chose=PlayerActed.Chose(round=message.round, word=message.word))
             case CueDone():
                 await self._act(finished_cue=message.cue)
             case Listen() if self._opens_attempt(message):
                 await self._relay.open(self._latest.attempt, message)
+
+    async def _ring(self, number: int) -> None:
+        """Drumming on the button is one ring, until the game changes."""
+        ring = (number, self._latest.version)
+        if ring != self._last_ring:
+            self._last_ring = ring
+            await self._act(rang_in_round=number)
 
     def _opens_attempt(self, listen: Listen) -> bool:
         """Only the attempt that the game is listening to, and only once."""
