@@ -1,8 +1,9 @@
-"""Takes wall times and peak resident memory, on Linux.
+"""Takes wall times, CPU time and peak resident memory, on Linux.
 
 It imports only the standard library, so that a worker's memory is that of the work it is given.
 """
 
+import logging
 import multiprocessing
 import os
 import re
@@ -14,12 +15,13 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-LONG_S = 1.0  # Work is repeated until it has taken this long in all.
+LONG_S = 0.5  # Work is repeated until it has taken this long in all.
 
 
 class Cost(NamedTuple):
     times_s: list[float]
     peak_mb: float
+    cpu_s: float | None = None  # Of one run.
 
 
 def worker(*, fresh_for_each_task: bool = False) -> ProcessPoolExecutor:
@@ -32,19 +34,29 @@ def peak_mb(pid: int) -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1000
 
 
+def cpu_s(pid: int) -> float:
+    """By the clock that clock_getcpuclockid(3) names, since psutil's steps are of 10 ms."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
 def forget_peak(pid: int) -> None:
     Path(f"/proc/{pid}/clear_refs").write_text("5")
 
 
 def time_call(work: Callable[[], object], most: int) -> Cost:
-    """The first call loads the models, and is left out."""
-    work()
-    times_s: list[float] = []
+    """The first call loads the models, and counts only if it is too long for that to matter."""
+    logging.disable(logging.WARNING)
+    first = _repeat(work, 1)
+    return first if first.times_s[0] > 4 * LONG_S else _repeat(work, most)
+
+
+def _repeat(work: Callable[[], object], most: int) -> Cost:
+    times_s, used_s = [], time.process_time()
     while len(times_s) < most and sum(times_s) < LONG_S:
         began_s = time.perf_counter()
         work()
         times_s.append(time.perf_counter() - began_s)
-    return Cost(times_s, peak_mb(os.getpid()))
+    return Cost(times_s, peak_mb(os.getpid()), (time.process_time() - used_s) / len(times_s))
 
 
 def time_process(command: Sequence[str]) -> Cost:
@@ -62,4 +74,4 @@ def time_process(command: Sequence[str]) -> Cost:
         if status:
             errors.seek(0)
             raise RuntimeError(f"{' '.join(command)} failed: {errors.read().decode()}")
-    return Cost([took_s], usage.ru_maxrss / 1000)
+    return Cost([took_s], usage.ru_maxrss / 1000, usage.ru_utime + usage.ru_stime)

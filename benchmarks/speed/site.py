@@ -1,8 +1,8 @@
 """Every route of `wordracer serve`, from the request to the last byte of its reply.
 
 Each chapter first makes what its pages show, then every page is read, then the chapters undo their
-work. A change is timed once. A page's time is the median of twenty requests after the first, and
-a report waits for the model. Memory is the server's peak meanwhile.
+work. A change is timed once. A page's time is the median of up to twenty requests after the first,
+and a report waits for the model. CPU time and memory are the server's.
 """
 
 import asyncio

@@ -1,4 +1,8 @@
-"""Sets each feature's cost at the usual size beside its cost at ten times that."""
+"""Sets each feature's cost at the usual size beside its cost at ten times that.
+
+Times are medians by the wall clock. Growth is flagged only if CPU time bears it out, so that other
+work on the computer raises few false flags.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
@@ -10,6 +14,10 @@ from benchmarks.speed.clock import Cost
 
 GROWTH = 10
 NOISE = 1.25  # Timings, and a processor's caches, may add this much without a flag.
+HEADER = (
+    "Feature", "Interface", "Size at 1x", "Time, 1x", "Time, 10x", "Growth", "CPU growth",
+    "Peak MB, 1x", "Peak MB, 10x", "Flags",
+)  # fmt: skip
 
 
 class Timing(NamedTuple):
@@ -32,24 +40,30 @@ def shown(seconds: float) -> str:
 
 
 def growth_table(usual: Sequence[Timing], larger: Sequence[Timing] = ()) -> str:
-    header = ("Feature", "Interface", "Size", "1x", "10x", "Growth", "MB, 1x", "MB, 10x", "Flags")
     twins = {timing[:2]: timing for timing in larger}
-    return markdown(header, (_row(timing, twins.get(timing[:2])) for timing in usual))
+    return markdown(HEADER, (_row(timing, twins.get(timing[:2])) for timing in usual))
 
 
 def _row(usual: Timing, larger: Timing | None) -> list[str]:
-    took_s = median(usual.cost.times_s)
-    size, time, growth, memory = usual.size, "", "", ""
+    both = [each.cost for each in (usual, larger) if each]
+    pairs = (
+        [shown(median(cost.times_s)) for cost in both],
+        [f"{ratio:.1f}" for ratio in _growth(usual, larger)],
+        [f"{cost.peak_mb:.0f}" for cost in both],
+    )
+    cells = [cell for pair in pairs for cell in [*pair, "", ""][:2]]
+    return [usual.feature, usual.interface, usual.size, *cells, "; ".join(_flags(usual, larger))]
+
+
+def _growth(usual: Timing, larger: Timing | None) -> Iterator[float]:
     if larger:
-        larger_s = median(larger.cost.times_s)
-        time, growth = shown(larger_s), f"{larger_s / took_s:.1f}"
-        memory = f"{larger.cost.peak_mb:.0f}"
-    times, memories = (shown(took_s), time, growth), (f"{usual.cost.peak_mb:.0f}", memory)
-    return [*usual[:2], size, *times, *memories, "; ".join(_flags(usual, larger))]
+        yield median(larger.cost.times_s) / median(usual.cost.times_s)
+    if larger and usual.cost.cpu_s:
+        yield larger.cost.cpu_s / usual.cost.cpu_s
 
 
 def _flags(usual: Timing, larger: Timing | None) -> Iterator[str]:
-    if larger and median(larger.cost.times_s) > GROWTH * NOISE * median(usual.cost.times_s):
+    if min(_growth(usual, larger), default=0) > GROWTH * NOISE:
         yield "**time grows faster than the job**"
     if larger and larger.cost.peak_mb > GROWTH * usual.cost.peak_mb:
         yield "**memory grows faster than the job**"

@@ -2,14 +2,15 @@
 
 import re
 import time
-from collections.abc import Callable
-from contextlib import AsyncExitStack
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from statistics import median
+from typing import Any, NamedTuple
 
 import aiohttp
 import sqlalchemy as sa
 
-from benchmarks.speed.clock import Cost, forget_peak, peak_mb
+from benchmarks.speed.clock import Cost, cpu_s, forget_peak, peak_mb
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.school import CLASS
 from benchmarks.speed.table import Timing
@@ -18,6 +19,12 @@ from tests.support.site import Visitor
 
 PAGE_LIMIT_S = 0.3
 LONG_S = 2.0  # A request is repeated until it has taken this long in all.
+
+
+class Run(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
 
 
 class Tour:
@@ -59,17 +66,15 @@ class Tour:
     ) -> aiohttp.ClientResponse:
         """`below` is added to the address, and `options` are aiohttp's."""
         method, path = self._address(route, ids or {})
-        times_s: list[float] = []
-        forget_peak(self._pid)
-        while len(times_s) < self.inputs.repeats(times) and sum(times_s[1:]) < LONG_S:
-            began_s = time.perf_counter()
-            reply = await (by or self.administrator).request(
-                method, path + below, allow_redirects=False, **options
-            )
-            times_s.append(time.perf_counter() - began_s)
+        visitor, runs = by or self.administrator, []
+        while len(runs) < self.inputs.repeats(times) and sum(r.wall_s for r in runs[1:]) < LONG_S:
+            with self._timed(runs):
+                reply = await visitor.request(
+                    method, path + below, allow_redirects=False, **options
+                )
             await _check(route, reply)
         is_page = times > 1 and reply.content_type == "text/html"
-        self._note(route, note, size, times_s[1:] or times_s, PAGE_LIMIT_S if is_page else None)
+        self._note(route, note, size, runs[1:] or runs, PAGE_LIMIT_S if is_page else None)
         return reply
 
     async def read(self, route: str, ids: dict[str, str] | None = None, **options: Any) -> None:
@@ -77,22 +82,31 @@ class Tour:
 
     async def connect(self, route: str, by: Visitor, greets: bool = True, **options: Any) -> None:
         """A WebSocket, until it is open and has given any first message."""
-        forget_peak(self._pid)
-        began_s = time.perf_counter()
-        async with by.client.ws_connect(self._address(route, {})[1], **options) as socket:
+        with self._timed(runs := []):
+            socket = await by.client.ws_connect(self._address(route, {})[1], **options)
             if greets:
                 await socket.receive_str()
-            self._note(route, "", "", [time.perf_counter() - began_s])
+        await socket.close()
+        self._note(route, "", "", runs)
+
+    @contextmanager
+    def _timed(self, runs: list[Run]) -> Iterator[None]:
+        forget_peak(self._pid)
+        used_s, began_s = cpu_s(self._pid), time.perf_counter()
+        yield
+        took_s = time.perf_counter() - began_s
+        runs.append(Run(took_s, cpu_s(self._pid) - used_s, peak_mb(self._pid)))
 
     def _address(self, route: str, ids: dict[str, str]) -> list[str]:
         return route.format_map(self.ids | ids).split()
 
     def _note(
-        self, route: str, note: str, size: str, times_s: list[float], limit_s: float | None = None
+        self, route: str, note: str, size: str, runs: list[Run], limit_s: float | None = None
     ) -> None:
         self.routes.add(route)
         interface = "API" if " /api/" in route else "WebSocket" if " /ws/" in route else "page"
-        feature, cost = f"`{route}` {note}".strip(), Cost(times_s, peak_mb(self._pid))
+        times_s, used_s, peaks_mb = map(list, zip(*runs, strict=True))
+        feature, cost = f"`{route}` {note}".strip(), Cost(times_s, max(peaks_mb), median(used_s))
         self.timings.append(Timing(feature, interface, size or self.school.size, cost, limit_s))
 
 

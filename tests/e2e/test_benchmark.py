@@ -1,5 +1,6 @@
 """A miniature of `make benchmark`, which itself fails on a missed name, command or route."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,8 @@ from tests.support.routes import EXPECTED
 
 def rows_of(parts):
     command = [sys.executable, "-m", "benchmarks", "--miniature", "--seed", "3", *parts.split()]
-    done = subprocess.run(command, capture_output=True, text=True)
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     # On a busy machine a floor may be missed, which is the benchmark's business and not a test's.
     assert done.returncode == 0 or "Floors missed" in done.stderr, done.stderr
     return [line.strip("| ").split(" | ") for line in done.stdout.splitlines() if line]
@@ -22,7 +24,7 @@ def rows_of(parts):
 
 def test_the_miniature_times_every_interface_and_route():
     with ThreadPoolExecutor() as threads:
-        parts = threads.map(rows_of, ["library cli", "floors game", "site peers"])
+        parts = threads.map(rows_of, ["cli", "library site", "floors game peers"])
         rows = [row for part in parts for row in part]
     features = " ".join(row[0] for row in rows)
     assert {"library", "CLI", "API", "page", "WebSocket", "Chromium"} <= {row[1] for row in rows}
@@ -34,14 +36,15 @@ def test_the_miniature_times_every_interface_and_route():
 @pytest.mark.parametrize(
     ("larger", "flags"),
     [
-        (Cost([0.1], 100), ""),
-        (Cost([0.2], 100), "**time grows faster than the job**"),
-        (Cost([0.1], 600), "**memory grows faster than the job**"),
-        (Cost([0.1] * 18 + [0.4] * 2, 100), "**400 ms at the 95th percentile, over 300 ms**"),
+        (Cost([0.1], 100, 0.1), ""),
+        (Cost([0.2], 100, 0.1), ""),
+        (Cost([0.2], 100, 0.2), "**time grows faster than the job**"),
+        (Cost([0.1], 600, 0.1), "**memory grows faster than the job**"),
+        (Cost([0.1] * 18 + [0.4] * 2, 100, 0.1), "**400 ms at the 95th percentile, over 300 ms**"),
     ],
 )
 def test_a_feature_is_flagged_when_it_outgrows_its_job_or_its_limit(larger, flags):
-    usual = Timing("`fit`", "CLI", "30 children", Cost([0.01], 50), limit_s=0.3)
+    usual = Timing("`fit`", "CLI", "30 children", Cost([0.01], 50, 0.01), limit_s=0.3)
     table = growth_table([usual], [usual._replace(cost=larger)])
     assert table.endswith(f" | 50 | {larger.peak_mb} | {flags} |\n")
 
