@@ -1,4 +1,18 @@
-"""How soon a recording ends, how often a word is cut short, and whose voice gets a verdict."""
+"""How soon a recording ends, how often a word is cut short, and whose voice gets a verdict.
+
+Each row is 500 seeded scenes (benchmarks/classroom.py) of words by the set-aside speechocean762
+children aged 6 to 10, at their recorded levels. Every scene has the tap's thump and Speech Commands
+noise 25 to 45 dB down. Other children read sentences, at a mean power set against the word's.
+"Um" is played by recordings of words such as "am" and "on". Try changes with `--tuning`.
+
+The wait runs from the word's end (or the tap, if later) to the 100 ms frame that ends the
+recording; network, scoring and the page come on top (benchmarks/verdict_latency.py). "Cut short"
+means that the utterance judged lacks over 20 ms of the word, or is someone else's. After an
+unscored attempt the child tries again.
+
+The scenes are mixed from close recordings of Mandarin-speaking children who read aloud: they say
+nothing of a tablet's microphone, a reverberant room or four-year-olds.
+"""
 
 import argparse
 import random

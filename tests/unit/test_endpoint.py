@@ -10,7 +10,7 @@ from benchmarks import classroom, endpointing
 from wordracer.audio.endpoint import MOST_TRIALS, Endpointer
 from wordracer.audio.level import usual_level_db
 from wordracer.errors import WordRacerError
-from wordracer.scoring.result import Score
+from wordracer.scoring.result import PhonemeScore, Score, WordScore
 
 RATE = 16_000
 USUAL_DB = -20
@@ -206,6 +206,48 @@ def test_a_word_whose_end_comes_after_a_break_is_judged_whole(rest):
     assert utterance.trial != 0
     assert start <= 3.5
     assert end >= 4.5
+
+
+def right_word_ending(margin_s):
+    """A scorer that finds the word's last sound this near the end of whatever it is given."""
+
+    def scorer(utterance):
+        end_s = len(utterance.samples) / RATE - margin_s
+        last = PhonemeScore("S", 0.97, "S", end_s - 0.1, end_s)
+        return replace(RIGHT, words=(WordScore("six", 0.97, False, (last,)),))
+
+    return scorer
+
+
+@pytest.mark.parametrize(("margin_s", "more_s", "trial"), [(0.05, 0.3, None), (0.4, 0, 0)])
+def test_amid_talk_a_word_that_runs_to_its_trials_end_gets_more(margin_s, more_s, trial):
+    pcm = stream((0, talk(9, -32)), (4, vowel()))
+    _, trial_end = span_s(listen(pcm, scorer=Scorer(RIGHT))[0], pcm)
+    utterance, _ = listen(pcm, scorer=right_word_ending(margin_s))
+    assert span_s(utterance, pcm)[1] == pytest.approx(trial_end + more_s, abs=0.03)
+    assert utterance.trial == trial
+
+
+def test_a_quiet_room_hides_no_ending():
+    pcm = stream((4, vowel()))
+    utterance, ended_s = listen(pcm, scorer=right_word_ending(0.05))
+    assert utterance.trial == 0
+    assert ended_s <= 4.4 + 0.4
+
+
+def test_a_neighbours_loud_syllable_at_the_tap_does_not_end_the_recording():
+    pcm = stream((0, talk(9, -32)), (3.05, vowel(0.3, -21)), (4.9, vowel()))
+    utterance, _ = listen(pcm, scorer=Scorer(WRONG, RIGHT))
+    start, end = span_s(utterance, pcm)
+    assert start <= 4.9
+    assert end >= 5.3
+
+
+def test_a_doubtful_word_is_judged_before_it_is_time_to_give_up():
+    pcm = stream((0, talk(9, -32)), (3.05, vowel(0.3, -21)))
+    utterance, ended_s = listen(pcm, scorer=Scorer(WRONG))
+    assert utterance.trial == 0
+    assert 5 <= ended_s <= 6
 
 
 def test_the_word_after_um_is_the_one_that_is_judged():

@@ -1,5 +1,31 @@
-"""Decide when a child has finished speaking, and cut out what they said."""
+"""Decide when a child has finished speaking, and cut out what they said.
 
+Other children are speech too, so there is no voice detector. The endpointer follows the level of
+the voice nearest the tablet (`near_voice`) and asks the scorer whether it has said the word.
+A stream holds up to 2 s that only show the room's level, up to 1.5 s from just before the tap,
+in which a word counts, and then live frames.
+
+1. Sounds that do not hold their level for 80 ms, such as the tap's thump, are dropped.
+2. When the loudest voice breaks off (for 0.3 s in a quiet room, 0.66 s after its last vowel in a
+   noisy one) it goes to the local scorer as a provisional utterance, a trial. So does a later
+   voice that could do better, up to four in all.
+3. `confidence` weighs each voice tried: its score, how it stands out, and how far it is under the
+   child's usual level (`level`). One more than 11 dB under never counts, whatever it says.
+4. A plainly right word from a near voice ends the recording at once. Any other is waited out, for
+   0.62 s after the last sound in a quiet room and 1.2 s after the loudest vowel in a noisy one;
+   both outlast "um" and a 400 ms pause. The more doubtful a voice, the longer a better one is
+   awaited, up to 3.5 s after the tap.
+5. A noisy room can hide a weak ending. There, a word that the scorer finds within 0.2 s of its
+   trial's end gets 0.3 s more.
+6. One utterance goes on to be judged, by an outside scorer too, and only that one can be kept.
+   Its trial's score holds, unless more of the voice came after the trial.
+
+With no near voice it gives up 3.5 s after the tap, with `no_speech`, or `too_noisy` if the room is
+about as loud as the child. It never runs past 5 s after the tap or keeps more than 5 s. When the
+scorer does not answer, level alone decides.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -11,8 +37,10 @@ from wordracer.audio.confidence import (
     CERTAIN,
     LIKELY,
     PLAINLY_RIGHT,
+    POSSIBLE,
     SURE,
     confidence,
+    prominence,
 )
 from wordracer.audio.meter import Meter
 from wordracer.audio.near_voice import (
@@ -33,6 +61,9 @@ GIVE_UP = 175
 LOOK_AGAIN = 15  # No voice can begin and pause sooner, so looking more often only costs CPU.
 PADDING = 15
 
+LEAST_MARGIN_S = 0.2  # A word that the scorer finds nearer its trial's end may go on beyond it.
+TRACE_OF_WORD = 0.4  # Under this score the scorer's timing says nothing.
+
 MOST_TRIALS = 4
 GOOD_SCORE = 0.9  # A voice is tried if this score would make it the answer.
 SOFTEST_CHALLENGER_DB = 10.0  # Under the voice tried before it.
@@ -40,6 +71,16 @@ UNKNOWN_SCORE = 0.5
 LATER_IS_LIKELIER = 0.2  # The answer comes after "um", and its recording holds both.
 
 LOUD_ROOM_DB = -30.0  # With no usual level, a room that would drown a child.
+
+
+class _Phoneme(Protocol):
+    @property
+    def end_s(self) -> float: ...
+
+
+class _Word(Protocol):
+    @property
+    def phonemes(self) -> Sequence[_Phoneme]: ...
 
 
 class Finding(Protocol):
@@ -50,6 +91,9 @@ class Finding(Protocol):
 
     @property
     def accepted(self) -> bool: ...
+
+    @property
+    def words(self) -> Sequence[_Word]: ...
 
 
 @dataclass(frozen=True)
@@ -68,12 +112,21 @@ class Utterance:
     """Which provisional utterance it is or was, counted from 0: that one's score holds."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Trial:
     voice: Voice
     at: int
     utterance: Utterance
     score: float = UNKNOWN_SCORE
+    cut_off: bool = False
+
+    def heard_again(self, hearing: Hearing) -> Voice | None:
+        """Its voice by now. One that was cut off goes on, though the room hides its level."""
+        voice = hearing.voice_at(self.voice.top)
+        if voice is None or not self.cut_off:
+            return voice
+        end = max(voice.end, self.at + 1)  # Beyond the trial, so that it is scored again.
+        return replace(voice, end=end, over_at=max(voice.over_at, self.at + PADDING))
 
 
 class Endpointer:
@@ -118,10 +171,11 @@ class Endpointer:
         """Go on after a provisional utterance. None stands for a scorer that did not answer."""
         trial, self._utterance = self._trials[-1], None
         if finding:
-            score = finding.score or 0.0
-            self._trials[-1] = replace(trial, score=score)
-            certain = confidence(trial.voice, score, self._usual_db) >= CERTAIN
-            if certain and finding.accepted and score >= PLAINLY_RIGHT:
+            trial.score = finding.score or 0.0
+            length_s = len(trial.utterance.samples) / self._rate
+            trial.cut_off = trial.voice.in_noise and _runs_to_end(finding, length_s)
+            plainly_right = finding.accepted and trial.score >= PLAINLY_RIGHT and not trial.cut_off
+            if plainly_right and confidence(trial.voice, trial.score, self._usual_db) >= CERTAIN:
                 self._utterance = trial.utterance
         return self._advance()
 
@@ -137,24 +191,26 @@ class Endpointer:
         if challenger := self._challenger(hearing, likelihood):
             due = min(challenger.break_at, self._last)
             if due <= now:
-                utterance = replace(self._result(hearing, challenger, now), trial=len(self._trials))
-                self._trials.append(_Trial(challenger, now, utterance))
-                self._utterance = replace(utterance, provisional=True)
+                self._utterance = self._offer(hearing, challenger, now)
         else:
-            earliest = self._tap + (EARLIEST if likelihood >= SURE else GIVE_UP)
-            if likelihood < SURE and now >= earliest:
-                voice = self._long_answer(hearing) or (voice if likelihood >= LIKELY else None)
-            over_at = voice.over_at if voice else earliest
-            due = min(max(over_at, earliest), self._last)
+            earliest = self._tap + _patience(likelihood)
+            if likelihood < LIKELY and now >= earliest:
+                voice = self._long_answer(hearing) or (voice if likelihood >= POSSIBLE else None)
+            due = min(max(voice.over_at if voice else 0, earliest), self._last)
             if due <= now:
                 self._utterance = self._already_tried(voice) or self._result(hearing, voice, now)
         self._look_at = min(max(due, now), now + LOOK_AGAIN)
+
+    def _offer(self, hearing: Hearing, voice: Voice, now: int) -> Utterance:
+        utterance = replace(self._result(hearing, voice, now), trial=len(self._trials))
+        self._trials.append(_Trial(voice, now, utterance))
+        return replace(utterance, provisional=True)
 
     def _likeliest(self, hearing: Hearing) -> tuple[Voice | None, float]:
         """Of the voices tried, each weighed again: one that talks on loses."""
         best, most = None, -np.inf
         for trial in self._trials:
-            if voice := hearing.voice_at(trial.voice.top):
+            if voice := trial.heard_again(hearing):
                 likelihood = confidence(voice, trial.score, self._usual_db)
                 if likelihood > most - LATER_IS_LIKELIER:
                     best, most = voice, likelihood
@@ -171,7 +227,7 @@ class Endpointer:
         if last and voice.peak_db < last.peak_db - SOFTEST_CHALLENGER_DB:
             return None
         at_best = confidence(voice, GOOD_SCORE, self._usual_db)
-        return voice if at_best >= max(to_beat, SURE) else None
+        return voice if at_best >= max(to_beat, LIKELY) else None
 
     def _long_answer(self, hearing: Hearing) -> Voice | None:
         voice = hearing.long_answer()
@@ -205,7 +261,7 @@ class Endpointer:
             if hearing.room_db > loud_db:
                 return self._nothing("too_noisy", now)
             far = hearing.voice()
-            lone_word = far and far.prominence_db >= 0 and not (far.beheaded or far.other_talk)
+            lone_word = far and prominence(far) >= 0 and not (far.beheaded or far.other_talk)
             return self._nothing("no_speech", now, far.level_db if far and lone_word else None)
         step = self._meter.step
         end = min(voice.end + PADDING, now) * step
@@ -219,3 +275,15 @@ class Endpointer:
     ) -> Utterance:
         end_s = now * self._meter.step / self._rate
         return Utterance(np.zeros(0, np.int16), level_db, reason, end_s)
+
+
+def _patience(likelihood: float) -> int:
+    """How long after the tap a better voice is awaited: this one may be a neighbour's."""
+    return int(np.interp(likelihood, (POSSIBLE, SURE), (GIVE_UP, EARLIEST)))
+
+
+def _runs_to_end(finding: Finding, length_s: float) -> bool:
+    if (finding.score or 0.0) < TRACE_OF_WORD:
+        return False
+    ends_s = (phoneme.end_s for word in finding.words for phoneme in word.phonemes)
+    return any(end_s > length_s - LEAST_MARGIN_S for end_s in ends_s)

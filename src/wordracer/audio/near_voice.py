@@ -52,12 +52,20 @@ class Voice:
     """The step at which it has been silent for long enough."""
     level_db: float
     peak_db: float
-    prominence_db: float
-    """Above 0 it stands out from the room as an answer does."""
+    over_room_db: float
+    in_noise: bool
+    """The room is loud enough to hide its weak sounds."""
+    after_tap_s: float
+    held_s: float
+    """For how long its loudest word stays near its peak."""
+    rivals: float
+    """The share of the stream that is as near that peak, outside that word."""
     other_talk: int
-    """Steps nearly as loud that lie outside its loudest word."""
+    """Steps nearly as loud that lie outside that word, in the part of the stream that counts."""
+    under_way: bool
+    """It, or talk that runs into it, was there when that part began."""
     beheaded: bool
-    """It may have begun before the part of the stream that counts."""
+    """Its loudest word may have begun before that part."""
 
 
 class Hearing:
@@ -112,17 +120,19 @@ class Hearing:
         over_at = max(top_end + NOISY_PAUSE, end + SYLLABLE_GAP)
         weak_db = min(max(room_db + 3, peak_db - WEAK_SOUND_DB), vowel_db)
         weak_start, weak_end, last_sound = self._weak_sounds(weak_db, start, end)
-        if room_db <= peak_db - QUIET_ROOM_DB:
-            over_at = min(last_sound + QUIET_PAUSE, max(over_at, end + LONGEST_TAIL))
-            heard_out = max(end, weak_end)
-            break_at = heard_out + QUIET_BREAK
-        else:
+        in_noise = room_db > peak_db - QUIET_ROOM_DB
+        if in_noise:
             break_at = min(end + NOISY_BREAK, top_end + LONGEST_WORD)
             heard_out = min(end, break_at - SYLLABLE_GAP)
             start, end = max(self._first, start - MASKED_BEFORE), end + MASKED_AFTER
+        else:
+            over_at = min(last_sound + QUIET_PAUSE, max(over_at, end + LONGEST_TAIL))
+            heard_out = max(end, weak_end)
+            break_at = heard_out + QUIET_BREAK
         start, end = min(start, weak_start), max(end, weak_end)
+        word = slice(max(0, top - HALF_WORD), top + HALF_WORD)
         elsewhere = self._syllables.copy()
-        elsewhere[max(0, top - HALF_WORD) : top + HALF_WORD] = SILENCE_DB
+        elsewhere[word] = SILENCE_DB
         return Voice(
             start=start,
             top=top,
@@ -132,8 +142,13 @@ class Hearing:
             over_at=over_at,
             level_db=level_db,
             peak_db=peak_db,
-            prominence_db=self._prominence_db(top, room_db, start),
-            other_talk=int(np.count_nonzero(elsewhere[self._first :] > peak_db - OTHER_TALK_DB)),
+            over_room_db=peak_db - room_db,
+            in_noise=in_noise,
+            after_tap_s=(top - self._tap) / STEPS_PER_S,
+            held_s=_steps_over(self._syllables[word], peak_db - RIVAL_DB) / STEPS_PER_S,
+            rivals=_steps_over(elsewhere, peak_db - RIVAL_DB) / len(elsewhere),
+            other_talk=_steps_over(elsewhere[self._first :], peak_db - OTHER_TALK_DB),
+            under_way=start <= self._first + 1,
             beheaded=top < self._first + WORD
             and self._levels[self._first] > max(peak_db - 15, room_db + 5),
         )
@@ -167,18 +182,6 @@ class Hearing:
         if low == high:
             return start, end, end
         return int(pairs[low]), int(pairs[high - 1]) + 2, int(pairs[-1]) + 2
-
-    def _prominence_db(self, top: int, room_db: float, start: int) -> float:
-        """An answer is loud for the room, has few rivals, and comes after the tap or just before.
-
-        A neighbour's talk goes on at one level, and was often under way when the stream began.
-        """
-        peak_db = float(self._syllables[top])
-        over_room_db = min(peak_db - room_db, 30)
-        rivals = int(np.count_nonzero(self._syllables > peak_db - RIVAL_DB))
-        after_tap_s = min(max((top - self._tap) / STEPS_PER_S, -0.5), 0.5)
-        under_way = start <= self._first + 1
-        return over_room_db - 75 * rivals / len(self._levels) + 20 * after_tap_s - 12 * under_way
 
 
 def without_last_word(levels: Levels, first: int, usual_db: float) -> Levels:
@@ -217,6 +220,10 @@ def _room_db(levels: Levels) -> float:
     if len(levels) <= SYLLABLE:
         return SILENCE_DB
     return _ranked(levels, max(0, min(len(levels) * 3 // 4, len(levels) - WORD)))
+
+
+def _steps_over(levels: Levels, level_db: float) -> int:
+    return int(np.count_nonzero(levels > level_db))
 
 
 def _ranked(levels: Levels, rank: int) -> float:
