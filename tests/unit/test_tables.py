@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordracer.errors import WordRacerError
-from wordracer.tables import sheets, values
+from wordracer.tables import values, workbooks
 from wordracer.tables.read import read_table
 from wordracer.tables.write import csv_chunks, write_csv
 
@@ -102,7 +102,7 @@ def test_a_file_that_cannot_be_read_safely_is_refused_with_its_cause(source, cau
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused_unopened(monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "MAX_BYTES", 1000)
     with pytest.raises(WordRacerError, match="unpacks to over"):
         read(workbook(data=[["child", "word"], *CLEAN]))
 

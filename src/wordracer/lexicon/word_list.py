@@ -1,6 +1,5 @@
 """Reads a teacher's list: bare words, or a table that names their sounds, pictures and voices."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from itertools import islice
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.own_words import given_phones, spelled
 from wordracer.lexicon.phonemes import IPA, Pronunciation
-from wordracer.tables.cells import column_key, tidy
+from wordracer.tables.cells import column_key, list_item
 from wordracer.tables.read import Table, read_table
 from wordracer.tables.sheets import sheets
 
@@ -22,7 +21,6 @@ PICTURE = ("picture", "image", "photo")
 VOICE = ("voice", "audio", "recording")
 
 _MAX_ROWS = 2 * MAX_WORDS  # Some may be empty, or repeats.
-_BULLET = re.compile(r"^(\d{1,5}[.)]|[-*•·–])\s+")
 _TITLE_ROWS = 4
 
 
@@ -85,7 +83,7 @@ def _from_bare(content: bytes, name: str) -> Iterator[Listed]:
 
 
 def _bare_rows(content: bytes, name: str) -> list[tuple[int, list[str]]]:
-    found = sheets(io.BufferedReader(io.BytesIO(content)), name)
+    found = sheets(content, name)
     filled = [sheet for sheet in found if any(map(any, sheet.top))]
     if sum(sheet.title is not None for sheet in filled) > 1:
         raise WordRacerError(f"{name} has words on several sheets. Save each in a file of its own.")
@@ -94,7 +92,7 @@ def _bare_rows(content: bytes, name: str) -> list[tuple[int, list[str]]]:
         if number > _MAX_ROWS:
             raise _too_many(name)
         pieces = (piece for cell in row for piece in re.split("[,;\t\n]", cell))
-        cells = [text for piece in pieces if (text := _BULLET.sub("", tidy(piece)))]
+        cells = [list_item(piece) for piece in pieces if piece.strip()]
         if cells and not cells[0].startswith("```"):
             rows.append((number, cells))
     return rows

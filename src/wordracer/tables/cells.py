@@ -5,6 +5,7 @@ import unicodedata
 
 # Apostrophes that were already there count too, so that guarding can always be undone.
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
+_BULLET = re.compile(r"^(\d{1,5}[.)]|[-*•·–])\s+")
 
 
 def guard(text: str) -> str:
@@ -18,6 +19,11 @@ def tidy(cell: str) -> str:
     if text.startswith("'") and _FORMULA.match(text):
         text = text[1:].lstrip()
     return unicodedata.normalize("NFC", text)
+
+
+def list_item(cell: str) -> str:
+    """The tidy cell of a pasted list, without its bullet or number."""
+    return _BULLET.sub("", tidy(cell))
 
 
 def column_key(heading: str) -> str:

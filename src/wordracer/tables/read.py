@@ -3,8 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -21,6 +21,7 @@ Value = TypeVar("Value")
 
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 16_384
+MAX_UNWRITTEN_CELLS = 20_000_000  # Those that rows shorter than the header leave out.
 
 # With a capital, since "total" and "mean" may be the last of a list of words.
 _TOTALS = re.compile(r"(?=[A-Z])(?i:(grand )?totals?|average|mean)\W*\d*")
@@ -35,6 +36,7 @@ class Table:
         self.header = tuple(tidy(heading) for heading in header)
         self.keys = tuple(column_key(heading) for heading in self.header)
         self._rows = rows
+        self._unwritten = 0
         self._positions: dict[Column, int | None] = {}
 
     def __iter__(self) -> Iterator["Row"]:
@@ -71,6 +73,12 @@ class Table:
             raise WordRacerError(
                 f"{self.name}, row {number} has more cells than the header. "
                 "Put quotation marks around any cell that holds the separator."
+            )
+        self._unwritten += max(width - len(cells), 0)
+        if self._unwritten > MAX_UNWRITTEN_CELLS:
+            raise WordRacerError(
+                f"{self.name} has {width:,} columns, but its rows are far shorter. "
+                "Delete the columns that are not used."
             )
         return cells[:width] + [""] * (width - len(cells))
 
@@ -124,8 +132,8 @@ def read_table(
     gives it a header.
     """
     name = name or ("The table" if isinstance(source, bytes) else str(source))
-    with _open(source) as stream:
-        candidates = sheets(stream, name)
+    with _open(source) as opened:
+        candidates = sheets(opened, name)
         found = _find_header(candidates, required, name)
         if found and _width(found[0].top[found[1] - 1]) >= min_columns:
             sheet, above = found
@@ -139,29 +147,29 @@ def read_table(
         yield Table(name, header, _body(sheet, above, max_rows, name))
 
 
-def _open(source: Source) -> io.BufferedReader:
+def _open(source: Source) -> AbstractContextManager[io.BufferedReader | bytes]:
     if isinstance(source, bytes):
-        return io.BufferedReader(io.BytesIO(source))
+        return nullcontext(source)
     try:
         return Path(source).open("rb")
     except OSError as error:
         raise WordRacerError(f"{source}: {error.strerror}. Check the path.") from None
 
 
-def _key_among(keys: Sequence[str], column: Column) -> str | None:
+def _key_among(keys: Container[str], column: Column) -> str | None:
     choices = (column,) if isinstance(column, str) else column
     return next((key for key in choices if key in keys), None)
 
 
 def _width(row: Sequence[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(1 for cell in row if cell and not cell.isspace())
 
 
 def _header_number(top: list[list[str]], required: Sequence[Column]) -> int | None:
     """A title such as "Child:,Ada" can hold the names too, but is narrower than the header."""
     widths = {}
     for number, row in enumerate(top, 1):
-        keys = [column_key(cell) for cell in row[: MAX_COLUMNS + 1]]
+        keys = set(map(column_key, set(row[: MAX_COLUMNS + 1])))
         if any(keys) and all(_key_among(keys, column) for column in required):
             widths[number] = _width(row)
     widest = max(widths.values(), default=0)

@@ -94,7 +94,7 @@ def _pupil(cells: dict[Field, str], month_of: Callable[[str], str], row: int) ->
 def _first_name_first(name: str) -> str:
     parts = [part.strip() for part in name.split(",") if part.strip()]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    names = [part for part in parts if part not in suffixes]
+    names = parts[:1] + [part for part in parts[1:] if not _SUFFIX.fullmatch(part)]
     return " ".join([*reversed(names), *suffixes]) if len(names) <= 2 else name
 
 

@@ -55,7 +55,7 @@ HEADINGS: dict[Field, tuple[str, ...]] = {
 }  # fmt: skip
 NAME_HEADINGS = (*HEADINGS["name"], *HEADINGS["given"], *HEADINGS["family"])
 
-_DATE = re.compile(r"\d{4}[-/.]\d\d?\b.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}|.*[a-zA-Z]{3}.* \d{4}")
+_DATE = re.compile(r"\d{4}[-/.]\d\d?\b.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?>.*?[a-zA-Z]{3}).* \d{4}")
 _ID = re.compile(r"[A-Za-z]{0,3}-?\d+")
 
 
@@ -64,7 +64,7 @@ def guess_fields(listing: Listing) -> list[Field]:
 
 
 def _by_heading(listing: Listing) -> list[Field]:
-    keys = [column_key(re.sub(r"\(.*\)", "", heading)) for heading in listing.header]
+    keys = [column_key(re.sub(r"\([^()]*\)", "", heading)) for heading in listing.header]
     fields: list[Field] = ["unused"] * len(keys)
     for field, headings in HEADINGS.items():
         for place in (p for heading in headings for p, key in enumerate(keys) if key == heading):

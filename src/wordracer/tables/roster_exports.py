@@ -1,16 +1,16 @@
 """Joins the several files of a OneRoster (1.1 or 1.2) or Clever export into one `Listing`."""
 
 import io
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
 from wordracer.errors import WordRacerError
+from wordracer.tables import archives
 from wordracer.tables.read import Column, read_table
-from wordracer.tables.roster_listing import MAX_BYTES, MAX_ROWS, Listing, too_large
+from wordracer.tables.roster_listing import MAX_BYTES, MAX_ROWS, Listing
 
 GONE = ("tobedeleted", "inactive", "withdrawn")
 PUPIL_ROLES = ("student", "pupil", "")
@@ -46,22 +46,13 @@ _BIRTH = ("birth_date", "birthdate", "dob")
 
 def unzip(name: str, content: bytes) -> dict[str, bytes]:
     """The tables in a zip. Any other file, a workbook too, is given back as it is."""
-    if not content.startswith(b"PK"):
+    if not content.startswith(archives.MAGIC):
         return {name: content}
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        entries = [e for e in archive.infolist() if not _base(e.filename).startswith(".")]
-        tables = [entry for entry in entries if entry.filename.lower().endswith(".csv")]
-        if not tables:
-            return {name: content}
-        wanted = [entry for entry in tables if _base(entry.filename) in _USED] or tables
-        if sum(entry.file_size for entry in wanted) <= MAX_UNPACKED_BYTES:
-            return {entry.filename: archive.open(entry).read(entry.file_size) for entry in wanted}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
-        if not content.startswith(b"PK\x03\x04"):
-            return {name: content}
-        raise WordRacerError(f"{name} is damaged or has a password. Save it again.") from None
-    raise too_large()
+    archive = archives.open_zip(stream := io.BytesIO(content), name)
+    tables = [each for each in archive.namelist() if fnmatch(_base(each), "[!.]*.csv")]
+    wanted = [each for each in tables if _base(each) in _USED] or tables
+    archives.check_parts(stream, name, MAX_UNPACKED_BYTES, "Export fewer classes.", wanted)
+    return {each: archive.read(each) for each in wanted} or {name: content}
 
 
 def read_export(given: Mapping[str, bytes]) -> Listing:

@@ -1,19 +1,16 @@
 """Reads a pasted list, a table or a school system's export into a `Listing`."""
 
-import io
 import re
 from collections.abc import Mapping
 from itertools import islice
 
 from wordracer.errors import WordRacerError
-from wordracer.tables.cells import column_key, tidy
+from wordracer.tables.cells import column_key, list_item
 from wordracer.tables.read import read_table
 from wordracer.tables.roster_columns import NAME_HEADINGS
 from wordracer.tables.roster_exports import GONE, PUPIL_ROLES, read_export, unzip
 from wordracer.tables.roster_listing import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, Listing, too_large
 from wordracer.tables.sheets import sheets
-
-_BULLET = re.compile(r"^(\d{1,3}[.)]|[-*•·–])\s+")
 
 
 def read_pasted(text: str) -> Listing:
@@ -63,7 +60,7 @@ def _current_pupils(
 
 def _read_bare(name: str, content: bytes) -> Listing:
     """A list with no headings, or with one over names that may be written "Last, First"."""
-    candidates = sheets(io.BufferedReader(io.BytesIO(content)), name)
+    candidates = sheets(content, name)
     # A comma may be part of a name, so it separates only where nothing else does.
     by_comma, *others = candidates
     rivals = [
@@ -72,7 +69,7 @@ def _read_bare(name: str, content: bytes) -> Listing:
     sheet = rivals[0] if rivals else next((s for s in candidates if s.top), by_comma)
     rows = []
     for number, cells in islice(enumerate(sheet.rows(), 1), 2 * MAX_ROWS):
-        tidied = [_BULLET.sub("", tidy(cell)) for cell in cells]
+        tidied = list(map(list_item, cells))
         while tidied and not tidied[-1]:
             tidied.pop()
         if len(tidied) > MAX_COLUMNS or number == 2 * MAX_ROWS:

@@ -19,6 +19,9 @@ class Listing:
     def __post_init__(self) -> None:
         if len(self.rows) > MAX_ROWS or len(self.header) > MAX_COLUMNS:
             raise too_large()
+        # An export's few kB can give each of many children the same long title.
+        if sum(len(cell) for _, cells in self.rows for cell in cells) > MAX_BYTES:
+            raise too_large()
         if any(len(cells) != len(self.header) for _, cells in self.rows):
             raise WordRacerError("The list's rows differ in width. Send it again.")
         if not self.rows:

@@ -2,33 +2,20 @@
 
 import csv
 import io
-import warnings
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from wordracer.errors import WordRacerError
-
-if TYPE_CHECKING:
-    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+from wordracer.tables import archives
 
 TOP_ROWS = 50  # The header is looked for in these.
 MAX_LINE_CHARACTERS = 1_000_000
-MAX_WORKBOOK_BYTES = 200_000_000  # Unpacked.
-MAX_SHEET_ROWS = 1_048_576  # The format's own limit.
 
 _SEPARATORS = ",\t;"
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# What openpyxl lets through from a damaged file; XML's errors are SyntaxErrors.
-_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, TypeError, OSError,
-    EOFError, AttributeError, ArithmeticError, RuntimeError,
-)  # fmt: skip
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -38,14 +25,16 @@ class Sheet:
     rows: Callable[[], Iterator[list[str]]]  # From the first row; call it for one sheet only.
 
 
-def sheets(stream: io.BufferedReader, name: str) -> list[Sheet]:
+def sheets(source: io.BufferedReader | bytes, name: str) -> list[Sheet]:
     """The file's content says what it is, whatever its name does."""
+    stream: io.BufferedReader
+    stream = io.BufferedReader(io.BytesIO(source)) if isinstance(source, bytes) else source
     magic = stream.peek(4)[:4]
     if magic == _OLD_EXCEL:
         raise WordRacerError(
             f"{name} is an old or password-protected Excel file. Save it as plain xlsx or CSV."
         )
-    return _worksheets(stream, name) if magic == _ZIP else _separations(stream, name)
+    return _worksheets(stream, name) if magic == archives.MAGIC else _separations(stream, name)
 
 
 def _separations(stream: io.BufferedReader, name: str) -> list[Sheet]:
@@ -89,48 +78,8 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[list[str
         ) from None
 
 
-@contextmanager
-def _reading_workbook(name: str) -> Iterator[None]:
-    try:
-        yield
-    except WordRacerError:
-        raise
-    except _DAMAGE as error:
-        raise WordRacerError(
-            f"{name} is damaged or is not an xlsx workbook. Save it again as xlsx or CSV."
-        ) from error
-
-
 def _worksheets(stream: io.BufferedReader, name: str) -> list[Sheet]:
-    import openpyxl
+    from wordracer.tables.workbooks import Workbook
 
-    with _reading_workbook(name), warnings.catch_warnings(action="ignore"):  # They are of styles.
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(stream).infolist())
-        if unpacked > MAX_WORKBOOK_BYTES:
-            raise WordRacerError(
-                f"{name} unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Save it as CSV."
-            )
-        workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        readers = {
-            sheet.title: partial(_sheet_rows, sheet, name)
-            for sheet in workbook.worksheets
-            if sheet.sheet_state == "visible"
-        }
-        return [
-            Sheet(title, list(islice(rows(), TOP_ROWS)), rows) for title, rows in readers.items()
-        ]
-
-
-def _sheet_rows(sheet: "ReadOnlyWorksheet", name: str) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # Some programs state a wrong size.
-    with _reading_workbook(name):
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            if number > MAX_SHEET_ROWS:
-                raise ValueError("a row beyond the format's last")
-            yield [_as_text(value) for value in row]
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+    found = Workbook(stream, name).sheets
+    return [Sheet(title, list(islice(rows(), TOP_ROWS)), rows) for title, rows in found.items()]
