@@ -14,8 +14,13 @@ from wordracer.errors import WordRacerError
 
 MAX_S = 30
 MAX_BYTES = 128 << 20  # Over 30 s of eight 32-bit channels at 96 kHz.
+MAX_RATE, MAX_CHANNELS = 768_000, 64
 # Playlists are left out: they would make FFmpeg open other files and addresses.
 _FORMATS = "wav,w64,aiff,caf,flac,mp3,aac,ogg,matroska,mov"
+# FFmpeg decodes a cover picture or a video's first frame on opening, whatever its size.
+_OPTIONS = {"format_whitelist": _FORMATS, "max_pixels": "1"}
+_PLACED_CHANNELS = 8  # FFmpeg mixes by where each loudspeaker stands, which it knows for no more.
+_LOUDEST = 65_000  # Some programs write floats on the scale of 16-bit integers, but none beyond.
 _PADDING_S = 0.2  # What a lossy encoder may add to a recording's length.
 
 
@@ -29,12 +34,14 @@ def decode(source: str | os.PathLike[str] | bytes, max_s: float = MAX_S) -> Samp
     """Mono 16 kHz samples from -1 to 1. Raises `AudioError`, without decoding past `max_s`."""
     try:
         data = source if isinstance(source, bytes) else _read(Path(source), max_s)
+        if _indexes_too_much(data):
+            raise _unreadable("it is cut short")
         samples, declared_s = _decode(data, max_s)
     except AudioError:
         raise
     except (av.FFmpegError, OSError, ValueError) as error:
         raise _unreadable(getattr(error, "strerror", None) or str(error)) from error
-    if not len(samples) or not np.isfinite(samples).all():
+    if not len(samples) or not np.abs(samples).max() <= _LOUDEST:
         raise _unreadable("it holds no valid samples")
     if len(samples) / RATE < declared_s - _PADDING_S or _is_cut(data):
         raise _unreadable("it is cut short")
@@ -53,15 +60,17 @@ def _read(path: Path, max_s: float) -> bytes:
 
 def _decode(data: bytes, max_s: float) -> tuple[Samples, float]:
     """The samples, and the length in seconds that the file promises (0 if it promises none)."""
-    options = {"format_whitelist": _FORMATS}
-    with av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore") as container:
+    with av.open(io.BytesIO(data), "r", options=_OPTIONS, metadata_errors="ignore") as container:
         if not container.streams.audio:
             raise _unreadable("it holds no sound")
         stream = container.streams.audio[0]
-        resampler = av.AudioResampler("flt", "mono", RATE)
+        layout = "mono" if stream.codec_context and stream.channels <= _PLACED_CHANNELS else None
+        resampler = av.AudioResampler("flt", layout, RATE, threads=1)
         frames: list[av.AudioFrame] = []
         seconds = 0.0
         for frame in container.decode(stream):
+            if not 0 < frame.sample_rate <= MAX_RATE or frame.layout.nb_channels > MAX_CHANNELS:
+                raise _unreadable(f"it is not of up to {MAX_RATE} Hz and {MAX_CHANNELS} channels")
             seconds += frame.samples / frame.sample_rate
             if seconds > max_s + _PADDING_S:
                 raise _too_long(max_s)
@@ -70,6 +79,12 @@ def _decode(data: bytes, max_s: float) -> tuple[Samples, float]:
         exact = container.format.name not in ("mp3", "aac") and len(container.streams) == 1
         declared_s = (container.duration or 0) / av.time_base if exact else 0
         return joined(frames + resampler.resample(None)), declared_s
+
+
+def _indexes_too_much(data: bytes) -> bool:
+    """FFmpeg makes room for every packet that an MP4 counts, though the file cannot hold them."""
+    counts = re.finditer(rb"(?:stsz\0{4}.{4}|trun\0\0..)(.{4})", data, re.DOTALL)
+    return b"stbl" in data and any(int.from_bytes(count[1]) > len(data) for count in counts)
 
 
 def _is_cut(data: bytes) -> bool:

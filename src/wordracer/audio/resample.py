@@ -18,10 +18,14 @@ def resample(samples: bytes | NDArray[np.generic], rate: int, to_rate: int = RAT
         return floats
     frame = av.AudioFrame.from_ndarray(floats[None], format="flt", layout="mono")
     frame.sample_rate = rate
-    resampler = av.AudioResampler("flt", "mono", to_rate)
+    resampler = av.AudioResampler("flt", "mono", to_rate, threads=1)
     return joined(resampler.resample(frame) + resampler.resample(None))
 
 
 def joined(frames: list[av.AudioFrame]) -> Samples:
-    parts = [frame.to_ndarray()[0] for frame in frames]
-    return np.concatenate([np.zeros(0, np.float32), *parts], dtype=np.float32)
+    """The mean of their channels, end to end."""
+    if not frames:
+        return np.zeros(0, np.float32)
+    packed = np.concatenate([frame.to_ndarray()[0] for frame in frames], dtype=np.float32)
+    channels = frames[0].layout.nb_channels
+    return packed if channels == 1 else packed.reshape(-1, channels).mean(axis=1)

@@ -1,6 +1,7 @@
 """Uploaded pictures and voices are decoded and written afresh, so nothing else in them survives."""
 
 import io
+import struct
 import warnings
 
 import numpy as np
@@ -12,6 +13,8 @@ from wordracer.errors import WordRacerError
 
 MAX_FILE_BYTES = 20 << 20
 MAX_PIXELS = 25_000_000  # As decoded: a larger JPEG is read at a fraction of its size.
+MAX_JPEG_PIXELS = 65_000_000  # A progressive one is held whole, at whatever size it is read.
+MAX_SIDE = 30_000
 SIDE = 640
 MAX_RECORDING_S = 10
 MAX_WORD_S = 4  # A cue must end within 8 s.
@@ -24,33 +27,36 @@ _PEAK = 0.9
 
 def picture(content: bytes, name: str) -> bytes:
     """An upright WebP, without the camera's notes of time and place."""
-    from PIL import Image, ImageOps
+    from PIL import ExifTags, Image, ImageOps
 
     _check_size(content, name)
     too_large = WordRacerError(
-        f"{name} has over {MAX_PIXELS // 10**6} million pixels. Make it smaller."
+        f"{name} has over {MAX_PIXELS // 10**6} million pixels, or {MAX_SIDE:,} in a line. "
+        "Make it smaller."
     )
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
-        image.draft(None, (SIDE, SIDE))
-        if image.width * image.height > MAX_PIXELS:
-            raise too_large
-        upright = ImageOps.exif_transpose(image)
-        if upright.mode.startswith("I"):  # 16-bit grey, which a plain conversion turns white.
-            upright = upright.point(lambda level: level / 256)
-        upright = upright.convert("RGBA")
-        upright.thumbnail((SIDE, SIDE))
+            if image.width * image.height > MAX_JPEG_PIXELS or max(image.size) > MAX_SIDE:
+                raise too_large
+            image.draft(None, (SIDE, SIDE))
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            orientation = image.getexif().get(ExifTags.Base.Orientation)
+            deep_grey = image.mode.startswith("I")  # A plain conversion turns it white.
+            small = (image.point(lambda level: level / 256) if deep_grey else image).convert("RGBA")
+            small.thumbnail((SIDE, SIDE))
     except Image.DecompressionBombError:
         raise too_large from None
     except WordRacerError:
         raise
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, struct.error):
         raise WordRacerError(
             f"{name} is damaged, or is not a PNG, JPEG, WebP, GIF or BMP picture. Save it as one."
         ) from None
-    upright.info.clear()
-    upright.save(written := io.BytesIO(), "WEBP", quality=82, method=2)
+    small.info.clear()  # Before turning it, which would write the notes again, sound or not.
+    small.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(small).save(written := io.BytesIO(), "WEBP", quality=82, method=2)
     return written.getvalue()
 
 
