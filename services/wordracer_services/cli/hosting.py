@@ -119,7 +119,8 @@ async def _database(
 
 
 async def _listen(stack: AsyncExitStack, settings: Settings, app: web.Application) -> int:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=3)
+    # No browser compresses a request, and aiohttp fails on one that only says it is compressed.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=3, auto_decompress=False)
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
     port = await _open_port(runner, settings.host, settings.port, "--port")

@@ -42,7 +42,7 @@ async def received(request: web.Request) -> AsyncIterator[None]:
         posted = await request.post()
     except BaseException as error:
         traceback.clear_frames(error.__traceback__)  # Only its frames hold the files read so far.
-        if isinstance(error, ValueError | LookupError):
+        if isinstance(error, MALFORMED):
             raise web.HTTPBadRequest(text="That form could not be read. Send it again.") from None
         raise
     try:

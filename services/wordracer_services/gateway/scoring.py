@@ -12,6 +12,7 @@ from wordracer.scoring.result import ExpectedWord, Score
 from wordracer_services.contracts import channels, speech_pb2
 from wordracer_services.contracts.scores import pack_expected, pack_samples, unpack_score
 from wordracer_services.gateway.access import Who, allow
+from wordracer_services.gateway.forms import MALFORMED
 from wordracer_services.gateway.parts import BUS
 from wordracer_services.runtime.bus import Bus
 
@@ -80,7 +81,7 @@ async def _upload(request: web.Request) -> tuple[dict[str, bytes], bytes, str | 
             size += len(body)
             if size > MAX_BYTES or len(fields) > MAX_FIELDS:
                 raise web.HTTPRequestEntityTooLarge(MAX_BYTES, size)
-    except ValueError as error:
+    except MALFORMED as error:
         raise WordRacerError(f"The form cannot be read: {error}.") from error
     if "file" not in fields:
         raise WordRacerError("The form has no recording. Send it in a field named file.")
