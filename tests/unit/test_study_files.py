@@ -70,7 +70,7 @@ def test_a_file_saved_on_windows_is_the_same_study():
     assert checked("\ufeff" + SMALL.replace("\n", "\r\n")).design == checked(SMALL).design
 
 
-@given(st.integers(), st.integers(1, 60))
+@given(st.integers(-(2**63), 2**63 - 1), st.integers(1, 60))
 def test_conditions_never_differ_by_more_than_one_child(seed, enrolled):
     study = read_study(f"{SMALL}[conditions.third]".replace("= 7", f"= {seed}").encode())
     sizes = Counter(dict.fromkeys(study.design.conditions, 0))

@@ -42,7 +42,7 @@ def holds_data(connection: sa.Connection) -> bool:
 
 def restore(live: sa.Engine, file: Path) -> int:
     """Replace everything in one transaction. Gives how many children were erased again."""
-    with tempfile.TemporaryDirectory(dir=_scratch(live)) as folder:
+    with tempfile.TemporaryDirectory(dir=_scratch(live)) as folder, _blaming(file):
         copy = Path(shutil.copyfile(file, Path(folder, "backup")))
         with _opened(copy, of=file) as backup, live.begin() as target:
             if live.dialect.name == "postgresql":
@@ -62,6 +62,21 @@ def restore(live: sa.Engine, file: Path) -> int:
             _copy(backup, target)
             audit.note(target, None, "restored a backup")
             return erased
+
+
+@contextmanager
+def _blaming(file: Path) -> Iterator[None]:
+    """A whole SQLite file can still lack a table, or hold a row that the tables do not allow."""
+    try:
+        yield
+    except WordRacerError:
+        raise
+    except (sa.exc.StatementError, ValueError, TypeError, KeyError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0][:80]
+        raise WordRacerError(
+            f"{file} cannot be restored ({cause}), and nothing was changed. "
+            "Give another backup, or check the database with `wordracer doctor`."
+        ) from error
 
 
 def _scratch(live: sa.Engine) -> Path | None:
@@ -86,10 +101,12 @@ def _check(engine: sa.Engine, name: Path) -> None:
     try:
         with engine.connect() as connection:
             whole = connection.scalar(sa.text("PRAGMA quick_check")) == "ok"
-            revision = schema.revision(connection) if whole else 0
-    except sa.exc.DBAPIError:
+            # No backup has either, and they could run anything.
+            code = sa.text("SELECT 1 FROM sqlite_master WHERE lower(type) IN ('view', 'trigger')")
+            revision = schema.revision(connection) if whole and not connection.scalar(code) else 0
+    except (sa.exc.DBAPIError, ValueError):
         revision = 0
-    if not revision:
+    if revision < 1:
         raise WordRacerError(f"{name} is damaged, or is not a backup. Give another file.")
     if revision > schema.NEEDED:
         raise WordRacerError(f"{name} is from a later release. Upgrade WordRacer first.")

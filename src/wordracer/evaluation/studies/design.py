@@ -67,7 +67,7 @@ class Analysis(_Part):
 
 class Design(_Part):
     name: Text
-    seed: int
+    seed: int = Field(ge=-(2**63), lt=2**63)
     start: Literal["fresh", "record"] = "fresh"
     usual_play: bool = False  # Whether a child who is waiting for a phase plays other games.
     written_words: bool = False

@@ -24,6 +24,7 @@ from wordracer.students.registry import options_of
 
 EXAMPLES = Path(__file__).with_name("examples")
 MAX_BYTES = 256 << 10
+MAX_DOTS = 100  # In a line. tomllib needs the square of a dotted key's length in memory.
 
 _KEYS = sorted({key for part in (Design, Phase, Condition, Analysis) for key in part.model_fields})
 _KEYS_OF = {"attempts": "race solo", "robot_rounds": "practice", "adaptive": "check"}
@@ -40,6 +41,8 @@ def read_study(
     with _at(name):
         if len(source) > MAX_BYTES:
             raise WordRacerError(f"It is over {MAX_BYTES >> 10} kB. Shorten its lists.")
+        if any(line.count(b".") > MAX_DOTS for line in source.split(b"\n")):
+            raise WordRacerError(f"A line has over {MAX_DOTS} dots. Split it.")
         try:
             text = source.decode("utf-8-sig")
             design = Design.model_validate(tomllib.loads(text))

@@ -8,28 +8,34 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from wordracer.errors import WordRacerError
+from wordracer.evaluation.studies.ratings import TOP
 from wordracer.evaluation.studies.reading import read_study
 from wordracer.evaluation.studies.study import Participant, Study
 from wordracer.selection.plan import Turn
-from wordracer.students.evidence import Evidence, Kind, parse_sounds
+from wordracer.students import answer_cells
+from wordracer.students.evidence import Evidence, Kind
+from wordracer.tables import archives
 from wordracer.tables.read import read_table
 from wordracer.tables.write import write_csv
 
-MAX_UNPACKED_BYTES = 1 << 30
+MAX_UNPACKED_BYTES = 10**9
 STUDY_FILE, KERNELS = "study.toml", "kernels/"
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Seconds = Annotated[float, Field(ge=0, le=1e10)]
 
 
 @dataclass(frozen=True)
 class ChildRow:
     child: str
-    number: int
+    number: Count
     condition: str
-    age_months: int | None
+    age_months: Annotated[int, Field(ge=0, le=answer_cells.MAX_AGE_MONTHS)] | None
 
     @property
     def participant(self) -> Participant:
@@ -39,18 +45,18 @@ class ChildRow:
 @dataclass(frozen=True)
 class GameRow:
     child: str
-    game: int  # From 1 for each child.
+    game: Count  # From 1 for each child.
     phase: str
     seed: int
-    started_at_s: float
+    started_at_s: Seconds
     completed: bool
 
 
 @dataclass(frozen=True)
 class RoundRow:
     child: str
-    game: int
-    round: int
+    game: Count
+    round: Count
     word: str
     robot_rings: bool
     reason: str
@@ -61,7 +67,7 @@ class RoundRow:
     outcomes: str
     choices: str
     chosen: str | None
-    began_at_s: float
+    began_at_s: Seconds
     reaction_s: float | None
     ended_at_s: float
 
@@ -76,20 +82,23 @@ class EvidenceRow:
     word: str
     kind: Kind
     outcome: str | None
-    score: float
+    score: Annotated[float, Field(ge=0, le=1)]
     phones: str
     phoneme_scores: str
     heard: str
-    choices: int
+    choices: Annotated[int, Field(ge=0, le=answer_cells.MAX_CHOICES)]
     just_heard: bool
     other_word: bool
     by_adult: bool
     scorer_version: str
-    at_s: float
+    at_s: Seconds
+
+    def __post_init__(self) -> None:
+        self.evidence  # noqa: B018 (so that wrong sounds are found while their row is known)
 
     @cached_property
     def evidence(self) -> Evidence:
-        sounds = parse_sounds(self.phones, self.phoneme_scores, self.heard)
+        sounds = answer_cells.sounds(self.phones, self.phoneme_scores, self.heard)
         flags = (self.just_heard, self.other_word, self.by_adult)
         return Evidence(self.word, self.kind, self.score, sounds, self.choices, *flags, self.at_s)
 
@@ -103,7 +112,7 @@ class RatingRow:
     attempt: int
     word: str
     rater: str
-    rating: int
+    rating: Annotated[int, Field(ge=0, le=TOP)]
 
 
 @dataclass(frozen=True)
@@ -173,15 +182,10 @@ def _contents(path: Path) -> dict[str, bytes]:
     if path.is_dir():
         found = (*path.glob("*.csv"), *path.glob(STUDY_FILE), *path.glob(KERNELS + "*"))
         return {each.relative_to(path).as_posix(): each.read_bytes() for each in found}
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise WordRacerError(
-                    f"{path} unpacks to over 1 GB. Unpack it, and give the folder."
-                )
-            return {name: archive.read(name) for name in archive.namelist()}
-    except zipfile.BadZipFile:
-        raise WordRacerError(f"{path} is not a whole zip file. Give a study's export.") from None
+    with path.open("rb") as file:
+        archives.check_parts(file, str(path), MAX_UNPACKED_BYTES, "Unpack it, and give the folder.")
+        archive = zipfile.ZipFile(file)
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def _rows(held: dict[str, bytes], name: str, kind: Any) -> Iterator[Any]:
@@ -194,5 +198,6 @@ def _rows(held: dict[str, bytes], name: str, kind: Any) -> Iterator[Any]:
                 yield adapter.validate_python(given)
             except ValidationError as errors:
                 error = errors.errors()[0]
-                position = table.keys.index(str(error["loc"][0]))
-                raise table.error(row.number, position, f"{error['msg']}.") from None
+                position = table.keys.index(str((error["loc"] or ["phoneme_scores"])[0]))
+                problem = error["msg"].removeprefix("Value error, ").removesuffix(".")
+                raise table.error(row.number, position, f"{problem}.") from None

@@ -103,6 +103,8 @@ def read_population(source: str | Path | bytes | None = None) -> Population:
     try:
         if len(content) > MAX_BYTES:
             raise WordRacerError(f"it is larger than {MAX_BYTES // 2**20} MB")
+        if content.count(b"[") + content.count(b"{") > MAX_BYTES // 32:  # Each costs memory.
+            raise WordRacerError("it holds too many lists")
         return _checked(json.loads(content))
     except WordRacerError as error:
         cause = str(error)
