@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.fuzz.damage import unzipped, zipped
 from tests.support.studies import SMALL
 from wordracer.errors import WordRacerError
 from wordracer.evaluation.studies import crowd, ratings, results
@@ -142,3 +143,17 @@ def test_an_export_reads_back_exactly_and_a_damaged_one_names_the_place(tmp_path
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(WordRacerError, match="not a whole zip file"):
         read_export(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "column"),
+    [({"score": "nan"}, "score"), ({"at_s": "1e308"}, "at_s"), ({"phones": "K"}, "phoneme_scores")],
+)
+def test_an_exports_impossible_evidence_is_refused_with_its_place(tmp_path, change, column):
+    parts = unzipped(zip_record(RECORD))
+    first = next(csv.DictReader(io.StringIO(parts["evidence.csv"].decode())))
+    row = first | {"phones": "K AE", "phoneme_scores": "1 1"} | change
+    parts["evidence.csv"] = f"{','.join(row)}\n{','.join(row.values())}".encode()
+    (tmp_path / "study.zip").write_bytes(zipped(parts))
+    with pytest.raises(WordRacerError, match=f"evidence.csv, row 2, column {column}"):
+        read_export(tmp_path / "study.zip")

@@ -1,0 +1,61 @@
+"""What each input that was built to trap a parser is told, and that sound ones still pass."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.fuzz import audio, damage, tables
+from tests.support.recordings import spoken
+from wordracer.audio.decode import AudioError, decode
+from wordracer.errors import WordRacerError
+from wordracer.students.answer_tables import read_answers
+from wordracer.tables import read
+from wordracer.tables.read import read_table
+from wordracer_services.gateway.curriculum import media
+
+
+def test_an_error_is_one_line_whatever_it_quotes():
+    with pytest.raises(WordRacerError) as caught:
+        read_answers(b'child,"a\ncat\x1b"\nAda,1\nBen,7\n')
+    assert str(caught.value).isprintable()
+
+
+def test_short_rows_under_a_wide_header_are_refused(monkeypatch):
+    monkeypatch.setattr(read, "MAX_UNWRITTEN_CELLS", 1000)
+    with pytest.raises(WordRacerError, match="its rows are far shorter"):
+        read_answers(b"child,cat" + b"," * 100 + b"\n" + b"Ada,1\n" * 11)
+
+
+def test_a_zip_is_measured_by_what_it_holds_and_not_by_what_it_states():
+    lying = damage.with_bomb(tables.workbook(tables.WIDE), "xl/styles.xml", 30, stated_bytes=1000)
+    with pytest.raises(WordRacerError, match="100 times its size"), read_table(lying):
+        pass
+
+
+def test_a_workbook_of_many_rows_is_within_the_limit_on_tags(monkeypatch):
+    monkeypatch.setattr("wordracer.tables.workbooks.MAX_HELD_TAGS", 400)
+    assert len(read_answers(tables.workbook("child,cat\n" + "Ada,1\n" * 500)).rows) == 500
+
+
+@pytest.mark.parametrize("channels", [9, 64])
+def test_channels_with_no_known_places_are_mixed_evenly(channels):
+    pcm = np.round(spoken("cat") * 32768).astype("<i2")
+    mixed = decode(audio.wav(pcm.repeat(channels).tobytes(), channels=channels))
+    assert mixed == pytest.approx(pcm / 32768, abs=1e-4)
+
+
+def test_a_rate_beyond_any_recorders_is_refused_by_name():
+    with pytest.raises(AudioError, match="768000 Hz"):
+        decode(audio.wav(bytes(2000), rate=10**7 + 1))
+
+
+def test_a_picture_with_a_damaged_note_is_still_turned_upright():
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x011A: 72.0})
+    mistyped = exif.tobytes().replace(b"\x01\x1a\0\x05", b"\x01\x31\0\x05")  # A number for a name.
+    assert mistyped != exif.tobytes()
+    Image.new("RGB", (24, 16)).save(photo := io.BytesIO(), "JPEG", exif=mistyped)
+    upright = Image.open(io.BytesIO(media.picture(photo.getvalue(), "cat.jpg")))
+    assert (upright.size, dict(upright.getexif())) == ((16, 24), {})
