@@ -65,7 +65,7 @@ def _decode(data: bytes, max_s: float) -> tuple[Samples, float]:
             raise _unreadable("it holds no sound")
         stream = container.streams.audio[0]
         layout = "mono" if stream.codec_context and stream.channels <= _PLACED_CHANNELS else None
-        resampler = av.AudioResampler("flt", layout, RATE, threads=1)
+        resampler = av.AudioResampler("flt", layout, RATE)
         frames: list[av.AudioFrame] = []
         seconds = 0.0
         for frame in container.decode(stream):

@@ -18,7 +18,7 @@ def resample(samples: bytes | NDArray[np.generic], rate: int, to_rate: int = RAT
         return floats
     frame = av.AudioFrame.from_ndarray(floats[None], format="flt", layout="mono")
     frame.sample_rate = rate
-    resampler = av.AudioResampler("flt", "mono", to_rate, threads=1)
+    resampler = av.AudioResampler("flt", "mono", to_rate)
     return joined(resampler.resample(frame) + resampler.resample(None))
 
 
