@@ -57,3 +57,11 @@ def test_any_text_is_placed_in_order_in_any_recording(text, frames, seed):
     times = [t for word in found for pair in zip(word.starts, word.ends, strict=True) for t in pair]
     assert len(times) == 2 * sum(map(len, text))
     assert all(a <= b for a, b in pairwise([0, *times, frames]))
+
+
+def test_words_do_not_overlap_when_two_pronunciations_tie():
+    text = [["F AO R", "F ER", "F R ER"], ["M IY"]]
+    variants = [[sounds(tuple(phones.split())) for phones in word] for word in text]
+    for said in ("F AO M IY", "F M IY", "F AA M IY", "F ER IY", "F AO IY", "F AO N IY", "F R IY"):
+        first, second = align(hearing(said), variants)
+        assert first.ends[-1] <= second.starts[0]

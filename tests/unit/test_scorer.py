@@ -170,3 +170,8 @@ def test_a_broken_model_is_a_users_error(tmp_path, monkeypatch):
     monkeypatch.setenv("WORDRACER_MODELS", str(tmp_path))
     with pytest.raises(WordRacerError, match="not a scorer model"):
         load_scorer()
+
+
+def test_a_sentence_whose_pronunciations_tie_is_scored(corpora):
+    clip = corpora / "speech/speechocean762/audio/014070040.opus"
+    assert 0.5 < score("My work is going to be cut out for me", clip).score <= 1

@@ -84,7 +84,16 @@ def align(
         chosen = int(np.argmax([(trail[-1][1] + best[::-1]).max() for trail in word_trails]))
         best, word = _trace(backward, best, variants[chosen], word_trails[chosen])
         placed.append(word)
-    return placed[::-1]
+    return _in_order(placed[::-1])
+
+
+def _in_order(words: list[Placed]) -> list[Placed]:
+    """Paths that tie could otherwise give times out of order, within a word or between two."""
+    latest = 0
+    for word in words:
+        times = _running_max(np.column_stack([word.starts, word.ends]).ravel().clip(latest))
+        word.starts[:], word.ends[:], latest = times[::2], times[1::2], times[-1]
+    return words
 
 
 def _trace(
@@ -104,9 +113,7 @@ def _trace(
         evidence[index] = (choices + before[::-1]).max(axis=1)
         best = (choices - prices[index]).max(axis=0)
         starts[index] = (before + best[::-1]).argmax()
-    # Paths that tie could otherwise give times out of order.
-    times = _running_max(np.column_stack([starts, ends]).ravel())
-    return best, Placed(variant, times[::2], times[1::2], evidence)
+    return best, Placed(variant, starts, ends, evidence)
 
 
 class _Sweep:
