@@ -1,3 +1,6 @@
+# The voices load onnxruntime before the library can turn its telemetry off.
+export ORT_DISABLE_TELEMETRY := 1
+
 .PHONY: train-scorer cross-validate-scorer evaluate-scorer
 
 train-scorer: .venv/torch.done ## Train the scorer (needs flite; an hour on one core with bfloat16)

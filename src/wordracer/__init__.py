@@ -1,6 +1,10 @@
 """WordRacer's library. Names load on first use, so that importing the package is instant."""
 
+import os
 from importlib import import_module
+
+# Or onnxruntime, once imported, keeps an id for this computer and reports its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
     "Belief": "wordracer.students.model",
@@ -20,6 +24,10 @@ _HOMES = {
 }
 
 __all__ = sorted(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -111,3 +112,11 @@ def test_a_users_rated_clips_get_figures_and_plots(folder, tmp_path):
 def test_a_mistake_in_the_rated_clips_is_named(folder, row, message):
     with pytest.raises(WordRacerError, match=message):
         run("evaluate", "scoring", table(folder, RATED[0], row))
+
+
+def test_scoring_leaves_no_telemetry_in_the_home_folder(folder, tmp_path):
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    program = "import sys, wordracer; print(wordracer.score('fish', sys.argv[1]).accepted)"
+    command = [sys.executable, "-c", program, folder / "fish.wav"]
+    assert subprocess.check_output(command, env={**kept, "HOME": str(tmp_path)}) == b"True\n"
+    assert not list(tmp_path.iterdir())
