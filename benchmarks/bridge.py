@@ -1,5 +1,8 @@
 """The robot bridge: cue latency, memory, time to start, and games on links that keep failing.
 
+Each cue cuts the last one short, and is timed from the bus to a stand-in robot's speech, over
+loopback without TLS. Then one link or the other is cut or stalled, for up to 4 s, during games.
+
 python -m benchmarks.bridge [--cuts 100] [--cues 200] [--seed 0] [--program WORDRACER]
 """
 

@@ -1,4 +1,11 @@
-"""Seeded faults under load, and what must hold after them. Prints JSON; exits 1 if any does not."""
+"""Seeded faults under load, and what must hold after them. Prints JSON; exits 1 if any does not.
+
+Games are played on two replicas of each service, one bridge, three NATS servers, Redis and a
+durable PostgreSQL, all local processes, while the faults of faults_kinds.py come one after another.
+Every verdict shown must be stored once, and each cached model must match one rebuilt. A game is
+stuck while its child waits and its state does not move. That time is not counted while PostgreSQL,
+the bridge or NATS is away, but it is while a service's other replica should stand in.
+"""
 
 import argparse
 import asyncio

@@ -1,4 +1,9 @@
-"""Games at once, the gain from a second scorer, and memory over time. Each row is a JSON line."""
+"""Games at once, the gain from a second scorer, and memory over time. Each row is a JSON line.
+
+The games are those of `wordracer loadtest`, run on the same computer: each makes an attempt every
+6 s and sends its sound in real time. A verdict's clock starts when the frame that ends the
+recording was due, so a generator that falls behind makes the figures worse, never better.
+"""
 
 import argparse
 import asyncio

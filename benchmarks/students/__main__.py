@@ -1,5 +1,7 @@
 """How well the default student model predicts real children, and how much simulated ones learn.
 
+Accuracy is on held-out children, in five folds and without their ages.
+
 python -m benchmarks.students CORPORA [accuracy] [speech] [learning]
 """
 

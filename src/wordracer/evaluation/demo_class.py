@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wordracer.evaluation.learners import DAY_S, AllOrNone
-from wordracer.evaluation.simulated_game import Player, Voice
+from wordracer.evaluation.simulated_game import Player, Voice, heard_as
 from wordracer.game import events
 from wordracer.game.deck import Card, Deck
 from wordracer.game.rules import Rules
@@ -14,8 +14,8 @@ from wordracer.game.state import Game, Record
 from wordracer.lexicon.assets import avatars
 from wordracer.lexicon.phonemes import VOWELS
 from wordracer.lexicon.positions import cluster
-from wordracer.scoring.result import PhonemeScore, Score, WordScore
-from wordracer.scoring.verdict import Leniency, overall
+from wordracer.scoring.result import Score
+from wordracer.scoring.verdict import Leniency
 from wordracer.selection.registry import load_policy
 from wordracer.students.registry import load_model
 
@@ -50,10 +50,8 @@ class _GrowingVoice(Voice):
                 heard = phoneme
             if phoneme not in VOWELS and random.random() < _SLIP:
                 heard = None
-            sounds.append(PhonemeScore(phoneme, 0.95 if heard == phoneme else 0.15, heard, 0, 0))
-        scores = [sound.score for sound in sounds]
-        score = (sum(scores) / len(scores) + min(scores)) / 2
-        return overall((WordScore(card.word, score, False, tuple(sounds)),))
+            sounds.append(heard)
+        return heard_as(card, sounds)
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """How well predictions match what happened. A figure that the data leaves undefined is NaN."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from wordracer.students.model import Floats
 
 
 def _pair(truth: ArrayLike, predicted: ArrayLike) -> tuple[Floats, Floats]:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wordracer.evaluation.metrics import Floats, calibration_error, pearson, roc_area
+from wordracer.evaluation.metrics import calibration_error, pearson, roc_area
+from wordracer.students.model import Floats
 
 Statistic = Literal["Pearson", "AUC", "share", "calibration error"]
 _STATISTICS: dict[Statistic, Callable[[Floats, Floats], float]] = {

@@ -1,5 +1,6 @@
 """One simulated child at the tablet, playing through the game's real rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from wordracer.game.state import Game, Observation
 from wordracer.game.step import step, wanted_round
 from wordracer.lexicon.norms import MASTERY_YEAR
 from wordracer.scoring.result import PhonemeScore, Score, WordScore
-from wordracer.scoring.verdict import is_right
+from wordracer.scoring.verdict import overall
 from wordracer.selection.plan import Policy, Situation
 from wordracer.students.model import StudentModel
 
@@ -45,11 +46,16 @@ class Voice:
             heard = [None] * len(phones)
         elif recalled and erred:
             heard[random.integers(len(heard))] = None
-        scores = [0.95 if p == h else 0.15 for p, h in zip(phones, heard, strict=True)]
-        sounds = (PhonemeScore(*each, 0, 0) for each in zip(phones, scores, heard, strict=True))
-        score = (sum(scores) / len(scores) + min(scores)) / 2
-        word = WordScore(card.word, score, other_word, tuple(sounds))
-        return Score(score, is_right(min(scores)), (word,))
+        return heard_as(card, heard, other_word)
+
+
+def heard_as(card: Card, heard: Sequence[str | None], other_word: bool = False) -> Score:
+    """What a sure scorer gives if it hears these in place of the word's sounds."""
+    phones = card.pronunciations[0]
+    scores = [0.95 if p == h else 0.15 for p, h in zip(phones, heard, strict=True)]
+    sounds = (PhonemeScore(*each, 0, 0) for each in zip(phones, scores, heard, strict=True))
+    score = (sum(scores) / len(scores) + min(scores)) / 2
+    return overall((WordScore(card.word, score, other_word, tuple(sounds)),))
 
 
 @dataclass

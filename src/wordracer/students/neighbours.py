@@ -11,10 +11,9 @@ from wordracer.lexicon.words import lemma, unit_vectors
 from wordracer.students.model import Belief, Floats
 from wordracer.students.semantic_graph import GraphWords, SemanticGraphs
 from wordracer.students.tally import PRIOR, SimpleModel, Tally, TallyModel, yes_or_no
+from wordracer.students.word_kernel import rows_to_keep
 
 Distances = Callable[[str], Floats]  # From one word to each word of a list.
-
-_MOST_CACHED_NUMBERS = 2_000_000
 
 
 def _nearest(scores: Mapping[str, float], words: Sequence[str], distances: Distances) -> Floats:
@@ -33,7 +32,7 @@ def _meaning_distances(words: tuple[str, ...]) -> Distances:
     spellings = np.array([normal_spelling(word) for word in words], str)
     vectors = unit_vectors([lemma(word) for word in words])
 
-    @lru_cache(_MOST_CACHED_NUMBERS // (len(words) + 1))
+    @lru_cache(rows_to_keep(words))
     def distances(word: str) -> Floats:
         cosines = vectors @ unit_vectors([lemma(word)])[0]
         apart = np.where(cosines == 0, np.inf, 1.0 - cosines)  # A word with no vector is near none.
@@ -46,7 +45,7 @@ def _meaning_distances(words: tuple[str, ...]) -> Distances:
 def _spelling_distances(words: tuple[str, ...]) -> Distances:
     spellings = EditDistances([list(map(ord, normal_spelling(word))) for word in words])
 
-    @lru_cache(_MOST_CACHED_NUMBERS // (len(words) + 1))
+    @lru_cache(rows_to_keep(words))
     def distances(word: str) -> Floats:
         return spellings.to(list(map(ord, word)))
 

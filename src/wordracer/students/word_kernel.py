@@ -16,6 +16,11 @@ PRIOR_VARIANCE = SOUND_WEIGHT + MEANING_WEIGHT
 _MOST_CACHED_NUMBERS = 2_000_000
 
 
+def rows_to_keep(words: Sequence[str]) -> int:
+    """How many rows, each with a number for every word, a cache may hold."""
+    return _MOST_CACHED_NUMBERS // (len(words) + 1)
+
+
 def phoneme_numbers(word: str) -> list[int]:
     """The word's first pronunciation, as positions in PHONEMES; empty if it has none."""
     return [PHONEME_INDEX[phoneme] for usual in pronunciations(word)[:1] for phoneme in usual]
@@ -33,7 +38,7 @@ class WordKernel:
         self._pronounced = np.array([bool(phonemes) for phonemes in sounds])
         self._letters = np.array([len(word) for word in words])
         self._vectors = unit_vectors(words).astype(float)
-        self.row = lru_cache(_MOST_CACHED_NUMBERS // (len(words) + 1))(self._work_out_row)
+        self.row = lru_cache(rows_to_keep(words))(self._work_out_row)
 
     def rows(self, words: Sequence[str]) -> Floats:
         return np.array(list(map(self.row, words))).reshape(len(words), len(self.words))
