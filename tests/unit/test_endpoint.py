@@ -186,7 +186,8 @@ def test_a_plainly_right_word_ends_the_recording_at_the_first_break():
     scorer = Scorer(RIGHT)
     utterance, ended_s = listen(stream((3.5, vowel())), scorer=scorer)
     assert ended_s <= 3.9 + 0.4
-    assert [utterance] == [replace(each, provisional=False) for each in scorer.heard]
+    (heard,) = scorer.heard
+    np.testing.assert_equal(vars(utterance), vars(heard) | {"provisional": False})
 
 
 @pytest.mark.parametrize("score", [IMPERFECT, WRONG, Score(0.6, accepted=True)])
