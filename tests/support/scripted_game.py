@@ -12,6 +12,8 @@ from aiohttp.test_utils import TestServer
 from wordracer.lexicon.assets import ASSETS
 from wordracer_services import gateway
 from wordracer_services.gateway.pages import page
+from wordracer_services.gateway.parts import SETTINGS
+from wordracer_services.runtime.settings import Settings
 
 
 def card(word):
@@ -92,6 +94,7 @@ class ScriptedGame:
 @asynccontextmanager
 async def scripted_game():
     game, app = ScriptedGame(), web.Application()
+    app[SETTINGS] = Settings(Path())
     app.router.add_get("/{page:try|play}", game._page)
     app.router.add_route("*", "/api/{call:.*}", game._call)
     app.router.add_get("/ws/games/game", game._connect)
