@@ -70,7 +70,7 @@ def damaged_csv(chance, data):
     for _ in range(chance.choice((1, 1, 2, 5))):
         row, text = chance.choice(rows), chance.choice(TEXTS)
         at = chance.randrange(len(row) or 1)
-        match chance.randrange(10):
+        match chance.randrange(12):
             case 0:
                 del row[at:]
             case 1:
@@ -81,8 +81,10 @@ def damaged_csv(chance, data):
             case 3:
                 for each in rows[1:]:
                     each[at : at + 1] = [text]
-            case 4:
-                row[at : at + 1] = chance.choice(rows)[:1]
+            case 4 | 5:
+                row[at : at + 1] = chance.choice(rows)[at : at + 1]
+            case 6:
+                row.clear()
             case _:
                 row[at : at + 1] = [text]
     csv.writer(written := io.StringIO(), delimiter=chance.choice(",,;\t")).writerows(rows)

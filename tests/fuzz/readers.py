@@ -8,6 +8,7 @@ from tests.support.commands import wordracer
 from wordracer.audio.decode import decode
 from wordracer.audio.wav import as_wav
 from wordracer.errors import WordRacerError
+from wordracer.evaluation import fit_check
 from wordracer.evaluation.studies import crowd, reading
 from wordracer.lexicon import assets, word_list
 from wordracer.lexicon.similarity import phoneme_similarity
@@ -40,6 +41,15 @@ def picture(data, _):
 
 def answers(data, _):
     return predict(data, ["cat", "spoon"]).probability.tolist()
+
+
+def fit(data, _):
+    """The table may be refused, but never the prior that is fitted to it."""
+    fitted = fit_check.fit(data).population.to_bytes()
+    try:
+        return prior(fitted, None)
+    except WordRacerError as error:
+        raise AssertionError(error) from None
 
 
 def words(data, _):

@@ -1,6 +1,7 @@
 """Study files and their exports, priors and backups."""
 
 import json
+import re
 import sqlite3
 import tempfile
 from contextlib import closing, suppress
@@ -25,6 +26,12 @@ from wordracer_services.store import backup, schema, study_records
 from wordracer_services.store.database import Database
 
 _SETTINGS = ("race", "solo", "check", "practice", "thanks", "strict", "adaptive", "a\\nb", *MODELS)
+_EDITS = (
+    (b'"cat"', b'"bus"'),
+    (b', "dog", "sheep", "goat", "spoon", "caterpillar"', b""),
+    (b'"check"', b'"solo"\nrated = true'),
+    (b'activity = "race"', b'activity = "race"\nrounds = 1'),
+)
 _JSON_VALUES = (None, True, "", "1", [], [[]], {}, -1, 0, 1e-320, 99.9, -99.9, 1e308, float("nan"))
 
 
@@ -58,6 +65,7 @@ def played():
         with database.engine.begin() as connection:
             children = studies.new_children(connection, 2)
             text = studies.SMALL.replace('"solo"', '"check"').replace("rated = true", "")
+            text = text.replace('"train"', '"caterpillar"')  # So that some choices are wrong.
             study_id = studies.start_study(connection, children, text)
             for child in children * 2:
                 studies.play(connection, child)
@@ -72,6 +80,16 @@ def played():
 
 def export_traps():
     export = played()[0]
+    parts = unzipped(export)
+    for old, new in _EDITS:
+        edited = parts["study.toml"].replace(old, new)
+        yield f"a study file with {new} for {old}", zipped(parts | {"study.toml": edited})
+    header, *rounds = parts["rounds.csv"].splitlines(keepends=True)
+    yield "every round thrice", zipped(parts | {"rounds.csv": b"".join([header, *rounds * 3])})
+    unplanned = re.sub(rb",\d+,screen,", b",,screen,", parts["rounds.csv"])
+    yield "no round planned", zipped(parts | {"rounds.csv": unplanned})
+    others = re.sub(rb"cat|dog|sheep|goat", b"zzzq", parts["rounds.csv"])
+    yield "rounds of other words", zipped(parts | {"rounds.csv": others})
     yield "a table of 900 MB", with_bomb(export, "rounds.csv", 900, 900 << 20)
     yield "a table that understates its size", with_bomb(export, "rounds.csv", 900, 1000)
 

@@ -79,6 +79,7 @@ TARGETS = {
         Target(readers.text, 800, _texts, _damaged_words, _text_traps),
         Target(readers.picture, 4000, pictures.samples, pictures.damaged, pictures.traps),
         _table(readers.answers, 1500, tables.LONG, tables.WIDE),
+        Target(readers.fit, 200, partial(tables.saved, tables.LONG, tables.WIDE), damaged_table),
         _table(readers.words, 800, *tables.WORDS),
         _table(readers.own_words, 800, *tables.OWN_WORDS),
         Target(readers.roster, 1500, _rosters, damaged_table, tables.roster_traps),

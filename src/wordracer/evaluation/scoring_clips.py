@@ -4,7 +4,7 @@ import logging
 from functools import partial
 from pathlib import Path
 
-from wordracer.audio.decode import AudioError, decode
+from wordracer.audio.decode import decode
 from wordracer.errors import WordRacerError
 from wordracer.evaluation.scoring import tally_agreement
 from wordracer.evaluation.scoring_figures import Measure, Speaker, Tally
@@ -13,7 +13,8 @@ from wordracer.scoring.api import score
 from wordracer.scoring.result import Scorer, WordScore
 from wordracer.scoring.text import expected_words
 from wordracer.tables.read import Row, read_table
-from wordracer.tables.values import is_yes_no, parse_number, parse_score
+from wordracer.tables.roster import name_key
+from wordracer.tables.values import is_missing, is_yes_no, optional, parse_number, parse_score
 
 CLIPS = "Rated clips"
 _RATING = ("rating", "score", "accuracy", "correct")
@@ -29,7 +30,7 @@ def evaluate_clips(
     tally = Tally()
     with read_table(table, ["file", "text", _RATING]) as rows:
         for count, row in enumerate(rows, 1):
-            rating = row.parse(_RATING, partial(_rating, out_of=out_of))
+            rating = row.parse(_RATING, optional(partial(_rating, out_of=out_of), None))
             if rating is None:
                 log.warning("Row %d has no rating, and is left out", row.number)
             else:
@@ -56,29 +57,31 @@ def _tally_clip(
             w.word for w in expected_words(row["text"], row["phones"]) if not w.pronunciations
         ]
         samples = decode(folder / row["file"])
-    except (AudioError, WordRacerError) as error:
+    except WordRacerError as error:
         raise WordRacerError(f"{place}: {error}") from None
     if unknown:
         raise WordRacerError(f"{place}: {unknown[0]!r} is not in the dictionary. Give its phones.")
     result = score(row["text"], samples, phones=row["phones"], dialect=dialect, scorer=scorer)
     sounds = tuple(sound for word in result.words for sound in word.phonemes)
-    marks = row.parse(
-        "phone_ratings",
-        lambda cell: tuple(_rating(mark, out_of) for mark in cell.replace("|", " ").split()),
-    )
+    marks = row.parse("phone_ratings", optional(partial(_ratings, out_of=out_of), None))
     if marks and sounds and len(marks) != len(sounds):
         raise WordRacerError(
             f"{place} has {len(marks)} phone_ratings for {len(sounds)} phonemes. Give its phones."
         )
-    age = row.parse("age", partial(parse_number, low=0, high=120))
-    speaker = Speaker(row["speaker", "child"] or row["file"], age)
+    age = row.parse("age", optional(partial(parse_number, low=0, high=120), None))
+    name = row["speaker", "child"]
+    speaker = Speaker(row["file"] if is_missing(name) else name_key(name).rstrip("."), age)
     rated = RatedWord(row["text"], tuple(s.phoneme for s in sounds), marks or (), rating)
     whole = WordScore(row["text"], result.score or 0, False, sounds)
     tally_agreement(tally, CLIPS, speaker, rated, whole)
     tally.add(Measure(f"{CLIPS}: unscored", "share"), speaker, result.score is None)
     if rated.good or rated.bad:
-        name = f"{CLIPS}: {'good' if rated.good else 'bad'} attempts accepted"
-        tally.add(Measure(name, "share"), speaker, result.accepted)
+        measure = f"{CLIPS}: {'good' if rated.good else 'bad'} attempts accepted"
+        tally.add(Measure(measure, "share"), speaker, result.accepted)
+
+
+def _ratings(cell: str, out_of: float) -> tuple[float, ...]:
+    return tuple(_rating(mark, out_of) for mark in cell.replace("|", " ").split())
 
 
 def _rating(cell: str, out_of: float) -> float:

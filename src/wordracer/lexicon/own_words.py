@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.phonemes import Pronunciation, parse_phones
-from wordracer.lexicon.pronunciations import normal_spelling, parts, pronunciations
+from wordracer.lexicon.pronunciations import normal_spelling, parts, pronunciations, without_accents
 from wordracer.lexicon.words import zipf
 
 MAX_LETTERS = 40
@@ -41,7 +41,7 @@ def given_phones(text: str) -> Pronunciation:
 @lru_cache(maxsize=30_000)
 def said_as(word: str) -> str | None:
     """The dictionary's words that sound like it: "play dough" for "playdough"."""
-    plain = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    plain = without_accents(word)
     if pronunciations(plain):
         return plain
     cuts = range(_SHORTEST_PART, len(plain) - _SHORTEST_PART + 1)

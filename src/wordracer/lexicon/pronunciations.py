@@ -4,6 +4,7 @@
 alphabetical order, so a binary search gives the same answers with no wait.
 """
 
+import unicodedata
 from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -19,6 +20,10 @@ _MOST_COMPOUND_VARIANTS = 8
 def normal_spelling(word: str) -> str:
     """The word as every table here spells it: lower case, straight apostrophes, single spaces."""
     return " ".join(word.lower().replace("’", "'").replace("‘", "'").split())
+
+
+def without_accents(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def parts(spelling: str) -> list[str]:

@@ -9,11 +9,12 @@ from wordracer.errors import WordRacerError
 from wordracer.fitted import fitted_file
 from wordracer.lexicon.phonemes import PHONEME_INDEX, PHONEMES
 from wordracer.tables.read import Source, read_table
-from wordracer.tables.values import parse_number
+from wordracer.tables.values import optional, parse_number
 
 Floats = NDArray[np.float64]
 
 _KEYS = [phoneme.lower() for phoneme in PHONEMES]
+_NUMBER = optional(parse_number, None)
 
 
 def phoneme_similarity(table: Source | None = None) -> Floats:
@@ -35,7 +36,7 @@ def _read_matrix(source: Source) -> Floats:
         for row in table:
             labels = [cell.upper() for cell in row.cells if cell.upper() in PHONEME_INDEX]
             if labels:
-                matrix[PHONEME_INDEX[labels[0]]] = [row.parse(key, parse_number) for key in _KEYS]
+                matrix[PHONEME_INDEX[labels[0]]] = [row.parse(key, _NUMBER) for key in _KEYS]
     matrix = np.where(np.isnan(matrix), matrix.T, matrix)  # One triangle is enough.
     np.fill_diagonal(matrix, 0)
     for first, second in np.argwhere(np.isnan(matrix))[:1]:

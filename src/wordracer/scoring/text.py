@@ -6,7 +6,7 @@ from itertools import chain, islice, product
 
 from wordracer.errors import WordRacerError
 from wordracer.lexicon.phonemes import Pronunciation, parse_phones
-from wordracer.lexicon.pronunciations import normal_spelling, pronunciations
+from wordracer.lexicon.pronunciations import normal_spelling, pronunciations, without_accents
 from wordracer.scoring.result import ExpectedWord
 
 # Each is well over what fits in the longest recording.
@@ -55,8 +55,7 @@ def expected_words(text: str, phones: str | None = None) -> tuple[ExpectedWord, 
 def _look_up(word: str) -> tuple[Pronunciation, ...]:
     if found := pronunciations(word):
         return found
-    plain = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    parts = re.findall(r"\d+(?:,\d{3})*(?:(?:st|nd|rd|th)$)?|\.|[^\d.-]+", plain)
+    parts = re.findall(r"\d+(?:,\d{3})*(?:(?:st|nd|rd|th)$)?|\.|[^\d.-]+", without_accents(word))
     readings = islice(product(*map(_readings, parts)), 4)
     if "." in parts:  # Decimals are read a digit at a time.
         readings = islice(product(_readings(parts[0]), ["point"], *map(_readings, parts[2])), 4)

@@ -12,6 +12,7 @@ from wordracer.students.answers import KINDS
 from wordracer.students.evidence import Sound
 from wordracer.tables import values
 from wordracer.tables.cells import tidy
+from wordracer.tables.values import optional
 
 MAX_AGE_MONTHS = 1500
 MAX_CHOICES = 100
@@ -20,21 +21,17 @@ MAX_WORD_LETTERS = 60
 _COUNT = re.compile(r"\d+(\.\d*)?")
 
 
-def _optional(parse: Callable[[str], float], missing: float) -> Callable[[str], float]:
-    return lambda text: missing if values.is_missing(text) else parse(text)
-
-
 def _kind(text: str) -> int:
     if text.lower() not in KINDS:
         raise WordRacerError(f"{text[:40]!r} is no kind of answer. Write {', '.join(KINDS)}.")
     return KINDS.index(text.lower())
 
 
-score = _optional(values.parse_score, nan)
-age_months = _optional(lambda text: values.parse_number(text, 0, MAX_AGE_MONTHS), nan)
-choices = _optional(lambda text: values.parse_whole_number(text, 0, MAX_CHOICES), 0)
-flag = _optional(values.parse_yes_no, False)
-kind = _optional(_kind, nan)
+score = optional(values.parse_score, nan)
+age_months = optional(lambda text: values.parse_number(text, 0, MAX_AGE_MONTHS), nan)
+choices = optional(lambda text: values.parse_whole_number(text, 0, MAX_CHOICES), 0)
+flag = optional(values.parse_yes_no, False)
+kind = optional(_kind, nan)
 
 
 def word(text: str) -> str:
@@ -55,9 +52,9 @@ def time_parser(column: Iterable[str]) -> Callable[[str], float]:
     if all(map(_COUNT.fullmatch, texts)) and any(
         float(text) < values.SPREADSHEET_DAYS[0] for text in texts
     ):
-        return _optional(lambda text: values.parse_number(text, 0, 5e9), nan)
+        return optional(lambda text: values.parse_number(text, 0, 5e9), nan)
     day_first = values.day_comes_first(texts)
-    return _optional(lambda text: values.parse_time(text, day_first).timestamp(), nan)
+    return optional(lambda text: values.parse_time(text, day_first).timestamp(), nan)
 
 
 def sounds(phones: str, scores: str, heard: str) -> tuple[Sound, ...]:

@@ -10,7 +10,7 @@ from typing import IO
 from wordracer.errors import WordRacerError
 
 MAGIC = b"PK\x03\x04"
-MAX_RATIO = 100  # Tables pack to a fifth, or at the very most a fortieth.
+MAX_RATIO = 100  # Tables pack to a fifth, and rows of nothing but styles to a fiftieth.
 # What zipfile lets through from a file that is damaged or has a password.
 DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 

@@ -72,7 +72,7 @@ class Table:
         if "".join(cells[width:]).strip():
             raise WordRacerError(
                 f"{self.name}, row {number} has more cells than the header. "
-                "Put quotation marks around any cell that holds the separator."
+                "Give each column a heading, and quote any cell that holds the separator."
             )
         self._unwritten += max(width - len(cells), 0)
         if self._unwritten > MAX_UNWRITTEN_CELLS:

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import product
+from typing import TypeVar
 
 from wordracer.errors import WordRacerError
+
+Value = TypeVar("Value")
+Nothing = TypeVar("Nothing")
 
 _YES = ("1", "1.0", "yes", "y", "true", "t", "correct", "right", "✓", "✔")
 _NO = ("0", "0.0", "no", "n", "false", "f", "incorrect", "wrong", "✗", "✘")
@@ -35,6 +39,10 @@ def _shown(text: str) -> str:
 def is_missing(text: str) -> bool:
     """Whether a cell meant for a number says that there is none, as R's NA does."""
     return _plain(text) in _MISSING
+
+
+def optional(parse: Callable[[str], Value], missing: Nothing) -> Callable[[str], Value | Nothing]:
+    return lambda text: missing if is_missing(text) else parse(text)
 
 
 def is_number(text: str) -> bool:

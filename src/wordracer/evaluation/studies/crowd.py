@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wordracer.errors import WordRacerError
 from wordracer.evaluation.studies.ratings import BATCH, TOP
 from wordracer.tables.read import Row, Source, read_table
-from wordracer.tables.values import is_missing, parse_whole_number
+from wordracer.tables.values import optional, parse_whole_number
 
 MAX_ROWS = 100_000
 CLIP_PREFIX = "k"  # Or a spreadsheet could take a hexadecimal name for a number.
@@ -21,6 +21,7 @@ BATCH_HEADER = (
 
 _RATER = ("rater", "worker_id", "worker")
 _CLIP = re.compile(rf"(?:.*/)?({CLIP_PREFIX}[0-9a-f]{{24}})(?:\.wav)?")
+_RATING = optional(lambda text: parse_whole_number(text, 0, TOP), None)
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def read_ratings(source: Source, name: str) -> list[CrowdRating]:
 
 
 def _rating(row: Row, clip_key: tuple[str, ...], rating_key: tuple[str, ...]) -> CrowdRating | None:
-    rating = row.parse(rating_key, _rating_in)
+    rating = row.parse(rating_key, _RATING)
     if rating is None:
         return None
     clip, rater = row.parse(clip_key, _clip_named), row.parse(_RATER, _rater_named)
@@ -76,10 +77,6 @@ def _rating(row: Row, clip_key: tuple[str, ...], rating_key: tuple[str, ...]) ->
             f"{'rater' if clip else 'clip'}. Fill it in."
         )
     return CrowdRating(clip, rater, rating)
-
-
-def _rating_in(text: str) -> int | None:
-    return None if is_missing(text) else parse_whole_number(text, 0, TOP)
 
 
 def _clip_named(text: str) -> str:

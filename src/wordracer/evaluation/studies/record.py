@@ -93,9 +93,6 @@ class EvidenceRow:
     scorer_version: str
     at_s: Seconds
 
-    def __post_init__(self) -> None:
-        self.evidence  # noqa: B018 (so that wrong sounds are found while their row is known)
-
     @cached_property
     def evidence(self) -> Evidence:
         sounds = answer_cells.sounds(self.phones, self.phoneme_scores, self.heard)
@@ -195,9 +192,13 @@ def _rows(held: dict[str, bytes], name: str, kind: Any) -> Iterator[Any]:
             cells = dict(zip(table.keys, row.cells, strict=True))
             given = {c.name: cells[c.name] or ("" if c.type is str else None) for c in columns}
             try:
-                yield adapter.validate_python(given)
+                parsed = adapter.validate_python(given)
+                if kind is EvidenceRow:  # Its sounds are checked now, while their row is known.
+                    answer_cells.sounds(parsed.phones, parsed.phoneme_scores, parsed.heard)
             except ValidationError as errors:
                 error = errors.errors()[0]
-                position = table.keys.index(str((error["loc"] or ["phoneme_scores"])[0]))
-                problem = error["msg"].removeprefix("Value error, ").removesuffix(".")
-                raise table.error(row.number, position, f"{problem}.") from None
+                position = table.keys.index(str(error["loc"][0]))
+                raise table.error(row.number, position, f"{error['msg']}.") from None
+            except WordRacerError as problem:
+                raise table.error(row.number, table.keys.index("phoneme_scores"), problem) from None
+            yield parsed

@@ -100,6 +100,11 @@ def _areas(
     first = games[min(games)]
     before = [row.evidence for row in record.evidence if (row.game or 0) < first.game]
     words = study.words(child.condition, outcome)
+    for word in {row.word for row, _ in answers}.difference(words):
+        raise WordRacerError(
+            f"{child.child} answered {word!r}, which study.toml does not list for "
+            f"{analysis.outcome!r}. Put it back."
+        )
     kernels = (study.settings(child.condition, phase).kernel for phase in range(outcome, -1, -1))
     kernel = next(filter(None, kernels), None)  # The latest that the child played with.
 

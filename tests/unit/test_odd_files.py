@@ -1,4 +1,4 @@
-"""What each input that was built to trap a parser is told, and that sound ones still pass."""
+"""Odd files that once misled a parser, or cost it too much."""
 
 import io
 
@@ -9,7 +9,11 @@ from PIL import Image
 from tests.fuzz import audio, damage, tables
 from tests.support.recordings import spoken
 from wordracer.audio.decode import AudioError, decode
+from wordracer.audio.wav import as_wav
 from wordracer.errors import WordRacerError
+from wordracer.evaluation.scoring_clips import evaluate_clips
+from wordracer.evaluation.scoring_figures import as_text
+from wordracer.lexicon.similarity import phoneme_similarity
 from wordracer.students.answer_tables import read_answers
 from wordracer.tables import read
 from wordracer.tables.read import read_table
@@ -59,3 +63,21 @@ def test_a_picture_with_a_damaged_note_is_still_turned_upright():
     Image.new("RGB", (24, 16)).save(photo := io.BytesIO(), "JPEG", exif=mistyped)
     upright = Image.open(io.BytesIO(media.picture(photo.getvalue(), "cat.jpg")))
     assert (upright.size, dict(upright.getexif())) == ((16, 24), {})
+
+
+def test_rated_clips_know_a_speaker_however_typed_and_take_na_for_nothing(tmp_path):
+    (tmp_path / "cat.wav").write_bytes(as_wav(spoken("cat")))
+
+    def figures(rows):
+        (tmp_path / "clips.csv").write_text(f"file,text,rating,speaker,age\n{rows}")
+        return as_text(evaluate_clips(tmp_path / "clips.csv").figures())
+
+    clean = figures("cat.wav,cat,1,Ben,\ncat.wav,dog,1,Ben,\n")
+    assert figures("cat.wav,cat,1,Ben,NA\ncat.wav,cap,NA,Ada,5\ncat.wav,dog,1,BEN.,-\n") == clean
+
+
+def test_a_triangle_of_similarities_may_have_na_in_the_other_half():
+    header, *rows = (line.split(",") for line in tables.similarities().splitlines())
+    half = [row[: number + 2] + ["NA"] * (38 - number) for number, row in enumerate(rows)]
+    table = "\n".join(map(",".join, [header, *half])).encode()
+    assert phoneme_similarity(table) == pytest.approx(phoneme_similarity())
