@@ -129,6 +129,28 @@ def test_a_story_gives_its_words_and_lemmas_but_no_names(without_model):
     assert story.story_words(" \n") == []
 
 
+def check_a_childs_own_forms():
+    def lemmas(text):
+        return " ".join(word.lemma for word in story.story_words(text))
+
+    verbs = "they goed, runned, falled, eated, bited, flied, singed, broked and sawed"
+    assert lemmas(verbs) == "they go run fall eat bite fly sing break and see"
+    assert lemmas("two mouses, foots, sheeps and pumpkins") == "two mouse foot sheep and pumpkin"
+    assert lemmas("We seed lions") == "we see lion"
+    assert lemmas("Dad seed a cat") == "dad see a cat"
+    assert lemmas("Give the seed some water") == "give the seed some water"
+    assert lemmas("my blorpted") == "my"
+
+
+def test_a_childs_own_regular_forms_count_as_their_words(without_model):
+    check_a_childs_own_forms()
+
+
+@needs_model
+def test_a_childs_own_regular_forms_count_as_their_words_with_the_model():
+    check_a_childs_own_forms()
+
+
 @needs_model
 def test_the_model_reads_a_word_in_its_sentence():
     found = story.story_words("Maya saw a man who cut wood with a saw.")

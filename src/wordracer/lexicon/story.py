@@ -1,5 +1,6 @@
 """The words that a child used in a story."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 20_000
 
+_ENDING = re.compile(r"(.*?[aeiouy].*?)(ed|(?<!s)s|(?<=[sxzhoi])es)")
+_COMMON_ZIPF = 3.5
+_SUBJECTS = frozenset({"i", "you", "he", "she", "we", "they", "who"})
+_DETERMINERS = frozenset({"a", "an", "the", "my", "your", "his", "her", "our", "their", "some"})
+_OBJECTS = _DETERMINERS | {"me", "you", "him", "it", "us", "them"}
+
 
 @dataclass(frozen=True)
 class StoryWord:
@@ -31,7 +38,8 @@ def story_words(text: str) -> list[StoryWord]:
     """Each word of the story, in order of first use, without names, numerals and misspellings.
 
     Where spaCy's model is installed it reads each word in context, and so tells "a saw" from "we
-    saw"; otherwise the shipped table gives a word's usual lemma.
+    saw"; otherwise the shipped table gives a word's usual lemma. A child's own regular form, such
+    as "goed" or "foots", counts as its word.
     """
     if len(text) > MOST_CHARACTERS:
         raise WordRacerError(
@@ -44,7 +52,13 @@ def story_words(text: str) -> list[StoryWord]:
     for token in _pipeline()(text):
         # The norm spells out the halves of "can't", but also respells whole words.
         word = normal_spelling(token.norm_ if _in_contraction(token, text) else token.text)
-        if _is_known(word) and ({word, lemma(word)} & everyday or not _is_name(token)):
+        if _is_name(token) and not {word, lemma(word)} & everyday:
+            continue
+        if word not in everyday and (stem := _regular_stem(word)):
+            uses[word, lemma(stem)] += 1
+        elif word == "seed" and _is_verb(token):  # The one such form that is also a common word.
+            uses[word, "see"] += 1
+        elif _is_known(word):
             in_context = token.lemma_.lower() if token.pos_ != "PROPN" else ""
             uses[word, in_context if _is_known(in_context) else lemma(word)] += 1
     return [StoryWord(word, base, count) for (word, base), count in uses.items()]
@@ -52,6 +66,28 @@ def story_words(text: str) -> list[StoryWord]:
 
 def _is_known(word: str) -> bool:
     return word[:1].isalpha() and bool(zipf(word) or pronunciations(word))
+
+
+def _regular_stem(word: str) -> str | None:
+    """The common word that an uncommon one adds -ed or -s to: "run" for "runned"."""
+    if zipf(word) or not (found := _ENDING.fullmatch(word)):
+        return None
+    stem, ending = found.groups()
+    if ending == "s":
+        stems = [stem]
+    elif re.search(r"(?<![aeiou])[aeiou][^aeiouwxy]$", stem):  # "Bit" would have given "bitted".
+        stems = [f"{stem}e", stem]
+    else:
+        undoubled, with_y = re.sub(r"([^aeiou])\1$", r"\1", stem), re.sub(r"i$", "y", stem)
+        stems = sorted((stem, f"{stem}e", undoubled, with_y), key=zipf, reverse=True)
+    return next((each for each in stems if zipf(each) >= _COMMON_ZIPF), None)
+
+
+def _is_verb(token: "Token") -> bool:
+    """By its neighbours: "we seed" and "Mom seed a cat", but not "give the seed some water"."""
+    before = token.doc[token.i - 1 : token.i].text.lower() if token.i else ""
+    after = token.doc[token.i + 1 : token.i + 2].text.lower()
+    return before in _SUBJECTS or (after in _OBJECTS and before not in _DETERMINERS)
 
 
 def _in_contraction(token: "Token", text: str) -> bool:
