@@ -42,18 +42,19 @@ async function checkSocket() {
 class Ear {
   // Safari lets audio start only in the tap itself.
   #context = new AudioContext();
-  #analyser = new AnalyserNode(this.#context);
-  #microphone;
+  #microphone = new Microphone(this.#context, { onLevel() {}, onDead() {}, onStop() {} });
+  #latest = [0];
   #roomDb;
 
   async checkMicrophone() {
-    show("microphone", "", "Checking…", "Tap Allow if the browser asks.");
     try {
-      this.#microphone = await Microphone.open(this.#context, { onDead() {}, onStop() {} });
+      await this.#microphone.start(true);
     } catch (problem) {
       return problem.message;
     }
-    this.#microphone.source.connect(this.#analyser);
+    // The frames that a game would send go no further than this page.
+    const nowhere = { send() {}, sendFrame: (pcm) => (this.#latest = pcm) };
+    this.#microphone.record(nowhere, 0, this.#microphone.nowS, this.#microphone.nowS);
     this.#context.resume();
     show("microphone", "", "Checking…", "Stay quiet for a moment.");
     const levels = [];
@@ -72,17 +73,16 @@ class Ear {
   }
 
   close() {
-    this.#microphone?.close();
+    this.#microphone.close();
     this.#context.close();
   }
 
   /** In decibels below full scale. */
   async *#levels(forMs) {
-    const samples = new Float32Array(this.#analyser.fftSize);
     for (const end = performance.now() + forMs; performance.now() < end; ) {
       await pause(STEP_MS);
-      this.#analyser.getFloatTimeDomainData(samples);
-      yield 10 * Math.log10(samples.reduce((sum, x) => sum + x * x, 1e-9) / samples.length);
+      const energy = this.#latest.reduce((sum, x) => sum + (x / 2 ** 15) ** 2, 1e-9);
+      yield 10 * Math.log10(energy / this.#latest.length);
     }
   }
 }
