@@ -78,7 +78,7 @@ async def test_a_teacher_goes_from_the_first_start_to_a_childs_report(tmp_path, 
             await press(page, "Camila Núñez", "link")
             await expect(page.get_by_role("heading", level=1)).to_have_text("Camila Núñez")
             await expect(page.get_by_text("1different word named")).to_be_visible()
-            await expect(page.get_by_text("From those answers, the game estimates")).to_be_visible()
+            await expect(page.get_by_text("a rough guess, with 1 word asked")).to_be_visible()
         assert not re.search(f"Camila|rivera|{PASSWORD}", started.logs)
 
 

@@ -231,3 +231,13 @@ async def test_a_story_counts_once_is_not_kept_and_can_be_taken_back(school):
     await school.teacher.submit(re.search(r'action="([^"]*/remove)"', page)[1])
     assert [each.word for each in site.query(evidence_of, school.ada)] == ["dog"]
     assert (await school.teacher.post(path, {"story": "123"})).status == 400
+
+
+async def test_a_therapist_sees_a_contrasts_pairs_or_which_contrasts_have_some(site):
+    room = classroom(site, "Ada")
+    teacher, path = site.visitor(room.teacher_cookies), f"/children/{room.children[0]}/activities"
+    pairs = {"kind": "drill", "source": "pairs"}
+    assert "key, tea, " in await teacher.submit(path, **pairs, pair=["K", "T"])
+    refused = await teacher.post(path, pairs | {"pair": ["K", "ZH"]})
+    assert refused.status == 400
+    assert "t as in toe" in await refused.text()

@@ -190,3 +190,19 @@ async def test_a_date_that_could_be_read_either_way_is_asked_about(site):
     assert 'name="date_order"' in previewed and "Save the list" not in previewed
     await confirm(teacher, path, previewed, date_order="day")
     assert site.query(children.of_class, room.id)[0].birth_month == f"{year}-04"
+
+
+async def test_an_invitation_says_when_its_link_opens_only_on_this_computer(site):
+    administrator = site.visitor(classroom(site).administrator_cookies)
+    told = await administrator.submit("/staff", name="Sam", username="sam", role="teacher")
+    assert "It opens only on this computer" in told
+
+
+async def test_someone_given_nothing_yet_is_told_to_ask_before_adding_children(site):
+    therapist_id, room = site.query(records.add_staff), classroom(site, "Ada")
+    therapist = site.visitor(site.query(records.session_cookies, therapist_id))
+    assert "do not add them again" in await therapist.read("/")
+    sharing = f"/children/{room.children[0]}/therapists"
+    for _ in range(2):
+        await site.visitor(room.teacher_cookies).submit(sharing, staff_id=therapist_id)
+    assert "do not add them again" not in await therapist.read("/")

@@ -11,12 +11,25 @@ import sqlalchemy as sa
 from tests.support import records
 from tests.support.classroom import classroom
 from tests.support.reports import play, said
+from tests.support.site import hosted
 from wordracer.game.events import Rang
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.students.evidence import Evidence, Sound
 from wordracer_services.contracts import channels
 from wordracer_services.runtime.cache import MemoryCache
-from wordracer_services.store import audit, consents, erasure, games, reach, recordings, wordbooks
+from wordracer_services.runtime.settings import Settings
+from wordracer_services.store import (
+    audit,
+    children,
+    classes,
+    consents,
+    erasure,
+    games,
+    reach,
+    recordings,
+    turns,
+    wordbooks,
+)
 from wordracer_services.store.tables.play import evidence
 from wordracer_services.student_model import service as student_model
 from wordracer_services.student_model.beliefs import Beliefs
@@ -74,11 +87,69 @@ async def test_a_class_and_a_child_are_told_what_to_practise_and_why(site, room)
         for_class = await room.text(f"/classes/{room.room.id}/next?wait")
         for_child = await room.text(f"/children/{room.ada}/report?wait")
     assert "Words for the whole class" in for_class
-    assert "“k” as in key Most children have it by 4 Ada 0 of 3 right, said as “t”" in for_class
+    assert "“k” as in key Most children have it by age 4 Ada 0 of 3 right, said as “t”" in for_class
     assert "&lt;b&gt;Ben" in await room.text(f"/classes/{room.room.id}/sounds")
     assert "Fronting (cat → tat): in 3 of 3 words" in for_child
     assert "25% of consonants correct Scored by machine: 1 of 4" in for_child
     assert "the game estimates" in for_child
+
+
+async def test_the_familys_page_tells_a_late_sound_from_one_that_has_time(site, room):
+    room.play(*FRONTED, said("red", "W EH D"), said("run", "W AH N"), said("rain", "W EY N"))
+    path = f"/children/{room.ada}/report/family"
+    ageless = await room.text(path)
+    assert "Add a birth month" in ageless
+    assert "plenty of time" not in ageless and "therapist" not in ageless
+    assert "add a birth month for Ada" in await room.text(f"/classes/{room.room.id}/next")
+
+    born = f"{time.gmtime().tm_year - 5}-{time.gmtime().tm_mon:02}"
+    site.query(children.change, site.query(children.get, room.ada), birth_month=born)
+    assert re.search(
+        "to listen for “k” as in key.* Ada is 5, so it is worth asking .* "
+        "still growing “r” as in rabbit.* by age 6, so there is plenty of time",
+        await room.text(path),
+    )
+
+
+async def test_one_substitution_among_unclear_sounds_is_not_called_the_usual_one(room):
+    path = f"/children/{room.ada}/marking"
+    for heard in "TKK":
+        await room.teacher.submit(path, word="key", wrong=[0], heard=[heard, "IY"])
+    report = f"/children/{room.ada}/report"
+    assert "0 of 3 right by an adult&#39;s marks. Most" in await room.text(report)
+    await room.teacher.submit(path, word="key", wrong=[0], heard=["T", "IY"])
+    assert "marks, mostly said as “t”. Most" in await room.text(report)
+
+
+async def test_a_drill_is_called_one_and_its_page_counts_the_right_answers(site, room):
+    drill = {"kind": "drill", "when": "once", "source": "sounds", "sounds": "K"}
+    await room.teacher.submit(f"/children/{room.ada}/activities", **drill)
+    ada, school_class = site.query(children.get, room.ada), site.query(classes.get, room.room.id)
+    rules, deck = site.query(turns.next_game, ada, school_class, time.time())
+    site.query(games.open_game, room.ada, rules, deck, time.time())
+    assert "Drill" in await room.text(f"/children/{room.ada}/games")
+    game_id = site.query(play, room.ben, *FRONTED, said("dog"))
+    assert "1 of 4 answers right" in await room.text(f"/children/{room.ben}/games/{game_id}")
+
+
+async def test_an_empty_report_asks_for_children_only_if_there_are_none(site, room):
+    assert "add the children" not in await room.text(f"/classes/{room.room.id}/next")
+    empty = classroom(site)
+    told = await site.visitor(empty.teacher_cookies).read(f"/classes/{empty.id}/next")
+    assert "First add the children" in told and "data-print" not in told
+
+
+async def test_marking_shows_the_classs_own_picture(site, room):
+    site.query(wordbooks.change_word, room.room.id, "otter", {"picture": b"RIFF"})
+    shown = await room.teacher.read(f"/children/{room.ada}/marking?word=otter")
+    assert f'<img src="/classes/{room.room.id}/own-words/' in shown
+
+
+async def test_a_demo_says_so_on_the_games_page_too(database, tmp_path):
+    for demo in (True, False):
+        async with hosted(database, Settings(tmp_path, demo=demo)) as site:
+            for path in ("/", "/try"):
+                assert ("This is a demo" in await site.visitor().read(path)) == demo
 
 
 async def test_what_was_observed_still_shows_when_the_model_does_not_answer(room):

@@ -1,6 +1,7 @@
 """Cookies that no script can read, set on whatever response the request ends in."""
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from wordracer_services.gateway.origins import is_encrypted
 
@@ -15,9 +16,12 @@ def forget(request: web.Request, name: str) -> None:
     keep(request, name, "", max_age_s=0)
 
 
-def send(request: web.Request, response: web.StreamResponse) -> None:
+@web.middleware
+async def send(request: web.Request, handler: Handler) -> web.StreamResponse:
+    response = await handler(request)
     for name, (value, max_age_s) in request.get(_PENDING, {}).items():
         secure = is_encrypted(request)
         response.set_cookie(
             name, value, max_age=max_age_s, httponly=True, samesite="Lax", secure=secure
         )
+    return response

@@ -3,9 +3,7 @@
 import re
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
-from wordracer_services.gateway import cookies
 from wordracer_services.gateway.origins import own_origin
 
 _POLICY = (
@@ -32,22 +30,10 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     headers.update(_ALWAYS)
     sockets = "ws" + own_origin(request).removeprefix("http")  # Older Safari's 'self' has none.
     headers.setdefault("Content-Security-Policy", content_policy(sockets))
-    if (
-        response.status < 400
-        and request.path.startswith("/assets/")
-        and request.path.endswith(_MEDIA)
-    ):
+    path = request.path
+    if response.status < 400 and path.startswith("/assets/") and path.endswith(_MEDIA):
         headers.setdefault("Cache-Control", "max-age=86400")
-    elif request.path.startswith(
-        ("/static/", "/assets/")
-    ):  # Checked by ETag each time, so never stale.
+    elif path.startswith(("/static/", "/assets/")):  # Checked by ETag each time, so never stale.
         headers.setdefault("Cache-Control", "no-cache")
     else:  # Nor can the Back button show a child's page after signing out.
         headers.setdefault("Cache-Control", "no-store")
-
-
-@web.middleware
-async def send_cookies(request: web.Request, handler: Handler) -> web.StreamResponse:
-    response = await handler(request)
-    cookies.send(request, response)
-    return response

@@ -36,6 +36,11 @@ def own_origin(request: web.Request) -> str:
     return request.app[SETTINGS].public_url or f"{request.scheme}://{request.host}"
 
 
+def is_shared(request: web.Request) -> bool:
+    """Whether other devices can reach WordRacer."""
+    return bool(request.app.get(HTTPS) or request.app[SETTINGS].public_url)
+
+
 def shareable_origin(request: web.Request, host: str | None = None) -> str:
     """For a link that another device will open."""
     https = request.app.get(HTTPS)

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from wordracer_services.gateway import cookies
 from wordracer_services.gateway.callers import SUBJECT, Subject, caller
 from wordracer_services.gateway.forgery import csrf_token
+from wordracer_services.gateway.parts import SETTINGS
 
 NOTICE_COOKIE = "wordracer_notice"
 
@@ -29,6 +30,7 @@ def page(request: web.Request, template: str, status: int = 200, **values: Any) 
     shared = {
         "request": request,
         "visitor": caller(request),
+        "is_demo": request.app[SETTINGS].demo,
         "csrf_token": partial(csrf_token, request),
         "take_notice": partial(_take_notice, request),
         **vars(request.get(SUBJECT) or Subject()),

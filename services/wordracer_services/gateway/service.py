@@ -10,6 +10,7 @@ from aiohttp import WSCloseCode, web
 from wordracer.lexicon.assets import ASSETS
 from wordracer_services.gateway import (
     access,
+    cookies,
     curriculum,
     game_socket,
     headers,
@@ -31,6 +32,7 @@ from wordracer_services.gateway import (
 )
 from wordracer_services.gateway.admission import ADMISSION, Admission
 from wordracer_services.gateway.errors import explain_errors
+from wordracer_services.gateway.reports import sources
 from wordracer_services.runtime.bus import Bus
 from wordracer_services.runtime.cache import Cache
 from wordracer_services.runtime.settings import Settings
@@ -66,11 +68,11 @@ async def run(
     app[parts.SOCKETS] = set()
     app[ADMISSION] = Admission(settings.max_games)
     app[scoring.SCORING_TURNS] = asyncio.Semaphore(scoring.AT_ONCE)
+    app[sources.TURN] = asyncio.Lock()
     app[robot_pairing.TRIES] = robot_pairing.new_allowance()
     app.middlewares.extend((access.size_body, monitoring.count_requests))
-    app.middlewares.extend((headers.send_cookies, explain_errors))
+    app.middlewares.extend((cookies.send, explain_errors))
     app.middlewares.extend((plain_http.insist_on_https, access.guard))
-    reports.set_up(app)
     app.on_response_prepare.append(headers.add_headers)
     for routes in ROUTES:
         app.add_routes(routes)

@@ -1,4 +1,7 @@
-"""An adult's changes to a child's record. Each is logged, and the child's model follows it."""
+"""An adult's changes to a child's record. Each is logged, and the child's model follows it.
+
+A verdict that is replaced or discarded stays in the record, uncounted. A game's points stay.
+"""
 
 import sqlalchemy as sa
 
@@ -70,7 +73,6 @@ def move_game(
     """An open game is stopped first: its rules, and its model's choices, were another child's."""
     _disown(connection, child_id, game_id)
     games.apply(connection, game_id, Commanded("stop", now_s), now_s)
-    connection.execute(clips.delete().filter_by(game_id=game_id))  # With their ratings.
     evidence.move(connection, game_id, child_id, to_child)
     moved = {"child_id": to_child, "enrolment_id": None}  # They did not join that study.
     connection.execute(play.games.update().filter_by(id=game_id).values(moved))
@@ -82,7 +84,7 @@ def _disown(connection: sa.Connection, child_id: str, game_id: str) -> None:
     """The voice may not be this child's, whose family consented, and their task is still to do."""
     assigned = _lock(connection, child_id, game_id).game.rules.assignment
     recordings.forget_game(connection, game_id)
-    connection.execute(clips.delete().filter_by(game_id=game_id))
+    connection.execute(clips.delete().filter_by(game_id=game_id))  # With their ratings.
     connection.execute(completions.delete().filter_by(child_id=child_id, assignment_id=assigned))
 
 

@@ -9,6 +9,7 @@ from wordracer_services.store import children, classes, staff
 from wordracer_services.store.staff import Member
 from wordracer_services.store.tables import access, people
 from wordracer_services.store.tables.access import caseloads, teaching
+from wordracer_services.store.tables.base import insert_if_new
 
 
 def class_condition(
@@ -63,8 +64,7 @@ def start_class(connection: sa.Connection, member: Member, name: str, now_s: flo
 
 
 def give_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:
-    take_class(connection, staff_id, class_id)
-    connection.execute(teaching.insert().values(staff_id=staff_id, class_id=class_id))
+    insert_if_new(connection, teaching, staff_id=staff_id, class_id=class_id)
 
 
 def take_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:
@@ -72,8 +72,7 @@ def take_class(connection: sa.Connection, staff_id: str, class_id: str) -> None:
 
 
 def give_child(connection: sa.Connection, staff_id: str, child_id: str) -> None:
-    take_child(connection, staff_id, child_id)
-    connection.execute(caseloads.insert().values(staff_id=staff_id, child_id=child_id))
+    insert_if_new(connection, caseloads, staff_id=staff_id, child_id=child_id)
 
 
 def take_child(connection: sa.Connection, staff_id: str, child_id: str) -> None:

@@ -1,4 +1,8 @@
-"""The built-in words, each with a picture and a spoken prompt."""
+"""The built-in words, each with a picture and a spoken prompt.
+
+curriculum.csv has a row for each `Entry`, with ";" inside a list. Its `phones` are empty unless the
+picture rules out a reading. Levels and other names are model-labelled, and have not been normed.
+"""
 
 import csv
 from dataclasses import dataclass
@@ -35,6 +39,10 @@ class Entry:
 def curriculum() -> dict[str, Entry]:
     """Every built-in word from easy to hard: by level, then by number of sounds."""
     return {entry.word: entry for entry in _entries()}
+
+
+def themes() -> list[str]:
+    return sorted({entry.theme for entry in _entries()})
 
 
 @cache

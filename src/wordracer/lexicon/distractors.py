@@ -1,4 +1,15 @@
-"""Wrong pictures for "find the ...": near enough to tempt, never a right answer too."""
+"""Wrong pictures for "find the ...": near enough to tempt, never a right answer too.
+
+They are drawn from the nearest in meaning, those of the word's own theme first. Passed over are:
+
+- a synonym, category, kind or part of the word, by WordNet;
+- a word that sounds the same, or is another form of it;
+- a picture with the word among its `alternatives` or `also_shows`, and the reverse;
+- a teacher's word whose vector is so close that it may be a synonym;
+- any other theme, for colors, shapes, numbers, the body and actions.
+
+What else a teacher's own picture shows cannot be known.
+"""
 
 import random
 from collections.abc import Iterable, Iterator

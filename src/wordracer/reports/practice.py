@@ -1,4 +1,8 @@
-"""What one child should practise next, and why."""
+"""What one child should practise next, and why.
+
+A sound is to be practised if it is "weak" (see `level`) in the child's latest spoken words. Before
+the age at which most children have it, it is only still developing.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache

@@ -1,4 +1,8 @@
-"""Consonants right out of those tried. An adult's marks are never pooled with the scorer's."""
+"""Consonants right out of those tried. An adult's marks are never pooled with the scorer's.
+
+A repeated word counts, and another word ("puppy" for dog) does not. A feature of the child's
+dialect is right. An allowed error wins the point in a game, but is wrong here.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -41,12 +45,24 @@ _SPELLINGS = {
 }  # fmt: skip
 # In the order in which children master them.
 CONSONANTS = {each: Consonant(each, *_SPELLINGS[each].split()) for each in MASTERY_YEAR}
+# For those who read neither IPA nor ARPAbet.
+EXAMPLES = {phoneme: consonant.example for phoneme, consonant in CONSONANTS.items()} | {
+    "AA": "hot", "AE": "cat", "AH": "cup", "AO": "saw", "AW": "cow", "AY": "pie", "EH": "bed",
+    "ER": "bird", "EY": "day", "IH": "sit", "IY": "bee", "OW": "go", "OY": "boy", "UH": "book",
+    "UW": "moon",
+}  # fmt: skip
 
 
 @dataclass
 class SoundCount(Tally):
     at: dict[Position, Tally] = field(default_factory=lambda: {at: Tally() for at in POSITIONS})
     instead: Counter[str | None] = field(default_factory=Counter)  # None: left out.
+
+    @property
+    def usual_errors(self) -> list[str | None]:
+        """What is heard in at least half of the misses: one thing, or nothing."""
+        misses = self.tries - self.right
+        return [heard for heard, times in self.instead.most_common(1) if 2 * times >= misses]
 
 
 class PatternCount(NamedTuple):
@@ -70,7 +86,10 @@ class Inventory:
 
     @property
     def consonants(self) -> Tally:
-        """Its share is the percentage of consonants correct (Shriberg and Kwiatkowski, 1982)."""
+        """Its share is the percentage of consonants correct (Shriberg and Kwiatkowski, 1982).
+
+        Their severity bands were set on conversation, so single words get none.
+        """
         counts = self.sounds.values()
         return Tally(sum(each.right for each in counts), sum(each.tries for each in counts))
 

@@ -1,4 +1,11 @@
-"""What a child was seen to do with each word, and apart from that what the model infers."""
+"""What a child was seen to do with each word, and apart from that what the model infers.
+
+A picture is *named* even if a sound was wrong, but not if the word was only repeated. It is
+*learned* if the robot taught it before the child had named it, and they named it over twelve hours
+later. Pointing to it, and using it in a story, are counted apart.
+
+The cut-offs for "known" and "sure" are judgements, and have not been checked against real children.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -27,8 +34,7 @@ class Observed:
     used: int = 0
     taught: int = 0
     first_named_s: float | None = None
-    # The robot taught it before the child had ever named it, and they named it on a later day.
-    first_taught_s: float | None = None
+    first_taught_s: float | None = None  # Only if the child had never named it.
     learned_s: float | None = None
     latest_right: bool | None = None  # Of naming it.
 

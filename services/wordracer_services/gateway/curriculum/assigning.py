@@ -1,7 +1,7 @@
 """The Activities tab of a class and of a child."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,7 +9,8 @@ from aiohttp import web
 
 from wordracer.errors import WordRacerError
 from wordracer.game.assignment import Assignment, Dealt, deal
-from wordracer.lexicon.curriculum import curriculum
+from wordracer.game.wordbook import Wordbook, WordChoice
+from wordracer.lexicon.curriculum import themes
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import SUBJECT, class_of
 from wordracer_services.gateway.curriculum.choices import SOUNDS, AssignmentForm, TargetsForm
@@ -43,8 +44,8 @@ class Shown:
 @allow(Who.TEACHERS)
 async def activities_page(request: web.Request) -> web.Response:
     shown = await request.app[DATABASE].read(_overview, _owner(request), class_of(request))
-    themes = {t: t.capitalize() for t in sorted({e.theme for e in curriculum().values()})}
-    shown |= {"home": _home(request), "themes": themes, "sounds": SOUNDS}
+    named = {theme: theme.capitalize() for theme in themes()}
+    shown |= {"home": _home(request), "themes": named, "sounds": SOUNDS}
     return page(request, "curriculum/activities.html", 200, **shown)
 
 
@@ -91,13 +92,27 @@ def _checked(
     connection: sa.Connection, assignment: Assignment, owner: Owner, school_class: SchoolClass
 ) -> Dealt:
     probes = assignments.targets_of(connection, owner, school_class).probes
-    dealt = deal(assignment, wordbooks.of_class(connection, school_class.id), probes)
-    if dealt.hands:
+    book = wordbooks.of_class(connection, school_class.id)
+    if (dealt := deal(assignment, book, probes)).hands:
         return dealt
     if not dealt.left_out:
-        raise WordRacerError("No word fits that choice. Try another, or add words of your own.")
+        instead = _other_pairs(book, assignment.words) or "Try another"
+        raise WordRacerError(f"No word fits that choice. {instead}, or add words of your own.")
     lack = max(dealt.left_out, key=lambda each: len(dealt.left_out[each]))
     raise WordRacerError(f"None of those words can be asked: {_NOTHING_TO_ASK[lack]}.")
+
+
+def _other_pairs(book: Wordbook, choice: WordChoice) -> str:
+    """Most contrasts have no pictured pair, so a therapist is told which do."""
+    if choice.source != "pairs":
+        return ""
+    target = choice.names[0]
+    contrasts = [
+        name
+        for other, name in SOUNDS.items()
+        if other != target and book.pairs(replace(choice, names=(target, other)))
+    ]
+    return f"Contrast it with one of these ({', '.join(contrasts)})" if contrasts else ""
 
 
 def _overview(connection: sa.Connection, owner: Owner, school_class: SchoolClass) -> dict[str, Any]:

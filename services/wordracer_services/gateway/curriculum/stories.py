@@ -12,14 +12,12 @@ from wordracer.game.assignment import Assignment, deal
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.story import story_words
 from wordracer.selection.story import suggest
-from wordracer.students.registry import DEFAULT_MODEL
-from wordracer_services.contracts import channels, planning_pb2
-from wordracer_services.contracts.beliefs import unpack_belief
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import child_of, class_of
 from wordracer_services.gateway.forms import read_form
 from wordracer_services.gateway.pages import page, redirect
-from wordracer_services.gateway.parts import BUS, DATABASE
+from wordracer_services.gateway.parts import DATABASE
+from wordracer_services.gateway.reports.sources import belief_of
 from wordracer_services.store import assignments, stories, wordbooks
 from wordracer_services.store.children import Child
 from wordracer_services.store.classes import SchoolClass
@@ -61,13 +59,11 @@ async def story_page(request: web.Request) -> web.Response:
     if not (story := await database.read(stories.get, child.id, request.match_info["story_id"])):
         raise web.HTTPNotFound(text="This child has no such story.")
     pictures = await database.read(_teachable, child, class_of(request))
-    wanted = planning_pb2.BeliefWanted(
-        child_id=child.id, model=DEFAULT_MODEL, words=list(pictures)[:MAX_CANDIDATES]
-    )
-    belief = unpack_belief(await request.app[BUS].request(channels.ASK_BELIEF, wanted, BELIEF_S))
+    belief = await belief_of(request, child, list(pictures)[:MAX_CANDIDATES], BELIEF_S)
     suggested = await asyncio.to_thread(suggest, belief, _topics(story.lemmas))
-    values = {"story": story, "suggested": suggested, "pictures": pictures}
-    return page(request, "curriculum/story.html", 200, **values)
+    return page(
+        request, "curriculum/story.html", story=story, suggested=suggested, pictures=pictures
+    )
 
 
 @routes.post("/children/{child_id}/stories/{story_id}/remove")

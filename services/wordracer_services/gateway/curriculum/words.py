@@ -127,13 +127,14 @@ async def remove_words(request: web.Request) -> web.Response:
 async def word_page(request: web.Request) -> web.Response:
     word, book = spelled(request.query.get("word", "")), await _book(request)
     list_id = request.query.get("list", CHANGED)
-    values: dict[str, object] = {
-        "card": book.card(word),
-        "own": book.own.get(word),
-        "list_id": list_id,
-    }
-    values["in_list"] = list_id in book.lists
-    return page(request, "curriculum/word.html", 200, **values)
+    return page(
+        request,
+        "curriculum/word.html",
+        card=book.card(word),
+        own=book.own.get(word),
+        list_id=list_id,
+        in_list=list_id in book.lists,
+    )
 
 
 @routes.post("/classes/{class_id}/own-words/edit")

@@ -97,6 +97,7 @@ async def _summary(request: web.Request) -> dict[str, Any]:
         **about,
         **counted,
         "inference": inference,
+        "asked": sum(bool(e.latest_right is not None or e.chosen.tries) for e in observed.values()),
         "standings": by_standing(inferred),
         "learned": growth.learned(observed),
         "sound_needs": sound_needs(judged, about["age_months"]),

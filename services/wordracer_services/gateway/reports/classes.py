@@ -7,7 +7,7 @@ from aiohttp import web
 from pydantic import BaseModel, NonNegativeInt
 
 from wordracer.game.wordbook import Source, WordChoice
-from wordracer.lexicon.curriculum import curriculum
+from wordracer.lexicon.curriculum import curriculum, themes
 from wordracer.reports import groups
 from wordracer.reports.practice import sound_needs
 from wordracer.reports.sounds import RECENT_WORDS, Inventory, inventories
@@ -55,6 +55,7 @@ async def teach_next(request: web.Request) -> web.Response:
         class_words=groups.class_words(chances, CLASS_WORDS),
         word_groups=groups.word_groups(chances),
         sound_groups=groups.sound_groups(needs),
+        ageless=[each for each in played if needs[each.id] and not each.birth_month],
         recent_words=RECENT_WORDS,
     )
 
@@ -85,11 +86,10 @@ async def class_sounds(request: web.Request) -> web.Response:
 @allow(Who.TEACHERS)
 async def class_words(request: web.Request) -> web.Response:
     book = await request.app[DATABASE].read(wordbooks.of_class, class_of(request).id)
-    themes = sorted({entry.theme for entry in curriculum().values()})
     lists = {key: each.name for key, each in book.lists.items()}
-    lists |= {theme: theme.capitalize() for theme in themes}
+    lists |= {theme: theme.capitalize() for theme in themes()}
     shown = Columns.model_validate({"list": next(iter(lists)), **request.query})
-    source: Source = "themes" if shown.list in themes else "lists"
+    source: Source = "themes" if shown.list in themes() else "lists"
     listed = book.words(WordChoice(source, (shown.list,)))
     if not (words := listed[shown.start : shown.start + COLUMNS]):
         raise web.HTTPNotFound(text="There is no such list of words.")

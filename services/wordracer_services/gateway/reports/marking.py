@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from wordracer.errors import WordRacerError
 from wordracer.game.attempts import ECHO_ROUNDS
+from wordracer.game.deck import Card
 from wordracer.lexicon.phonemes import IPA, Pronunciation
 from wordracer.reports import marking
 from wordracer.reports.practice import practice_words, word_for_each_consonant
@@ -62,8 +63,7 @@ async def marking_page(request: web.Request) -> web.Response:
     return page(
         request,
         "reports/marking.html",
-        word=word,
-        phones=await _phones(request, word),
+        card=await _card(request, word),
         following=_following(words, word),
         marks=await database.read(history.latest_marks, child_id, MARKS_LISTED),
     )
@@ -75,7 +75,7 @@ async def mark(request: web.Request) -> web.Response:
     form, words = await read_form(request, SaidWord), _word_list(request)
     word = form.word.lower()
     attempt = Evidence(word, just_heard=form.repeated, at_s=time.time())
-    judged = form.judge(attempt, await _phones(request, word))
+    judged = form.judge(attempt, (await _card(request, word)).pronunciations[0])
     database = request.app[DATABASE]
     await database.write(corrections.mark, member_of(request), child_of(request).id, judged)
     following = {"sound": request.query.get("sound", ""), "word": _following(words, word)}
@@ -87,7 +87,8 @@ async def mark(request: web.Request) -> web.Response:
 async def undo(request: web.Request) -> web.Response:
     position, child_id = (await read_form(request, Mark)).position, child_of(request).id
     await request.app[DATABASE].write(corrections.unmark, member_of(request), child_id, position)
-    return redirect(request, f"/children/{child_id}/marking", "That word no longer counts.")
+    back = f"/children/{child_id}/marking?{urlencode(request.query)}"
+    return redirect(request, back, "That word no longer counts.")
 
 
 @routes.get("/children/{child_id}/games/{game_id}/rounds/{round}")
@@ -138,10 +139,10 @@ async def _this_round(request: web.Request) -> tuple[history.PlayedRound, Eviden
     return played, said, saved.game.deck[played.word].pronunciations[0]
 
 
-async def _phones(request: web.Request, word: str) -> Pronunciation:
+async def _card(request: web.Request, word: str) -> Card:
     book = await request.app[DATABASE].read(wordbooks.of_class, class_of(request).id)
-    if known := book.card(word).pronunciations:
-        return known[0]
+    if (card := book.card(word)).pronunciations:
+        return card
     raise WordRacerError(f"{word!r} is not in the pronouncing dictionary. Check its spelling.")
 
 

@@ -40,6 +40,13 @@ async def read(request: web.Request, query: Callable[[sa.Connection], T]) -> T:
         return await request.app[DATABASE].read(query)
 
 
+async def belief_of(
+    request: web.Request, child: Child, words: Sequence[str], timeout_s: float
+) -> Belief:
+    wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words)
+    return unpack_belief(await request.app[BUS].request(channels.ASK_BELIEF, wanted, timeout_s))
+
+
 async def ask_model(
     request: web.Request, children: Sequence[Child], words: Sequence[str]
 ) -> Inference:
@@ -47,11 +54,9 @@ async def ask_model(
     until_s = time.monotonic() + (LONG_WAIT_S if waits else BRIEF_WAIT_S)
     beliefs = {}
     for child in children:
-        wanted = BeliefWanted(child_id=child.id, model=DEFAULT_MODEL, words=words)
         left_s = max(until_s - time.monotonic(), 0.001)
         try:
-            reply = await request.app[BUS].request(channels.ASK_BELIEF, wanted, left_s)
+            beliefs[child.id] = await belief_of(request, child, words, left_s)
         except BusError:
             return Inference({}, pending=not waits, failed=waits)
-        beliefs[child.id] = unpack_belief(reply)
     return Inference(beliefs)

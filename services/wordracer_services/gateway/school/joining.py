@@ -12,6 +12,7 @@ from wordracer_services.gateway.origins import host_name
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.school import sessions
+from wordracer_services.runtime.certificates import Authority
 from wordracer_services.runtime.https import HTTPS
 from wordracer_services.store import classes, passes, tablets
 
@@ -23,11 +24,8 @@ routes = web.RouteTableDef()
 @routes.get("/setup")
 @allow(Who.ANYONE)
 async def setup_page(request: web.Request) -> web.Response:
-    https = request.app.get(HTTPS)
-    if not https or not https.authority:
-        raise _no_authority()
-    secure = https.origin(host_name(request))
-    response = page(request, "school/setup.html", authority=https.authority, secure=secure)
+    authority, secure = _authority(request), request.app[HTTPS].origin(host_name(request))
+    response = page(request, "school/setup.html", authority=authority, secure=secure)
     response.headers["Content-Security-Policy"] = content_policy(secure)
     return response
 
@@ -35,10 +33,7 @@ async def setup_page(request: web.Request) -> web.Response:
 @routes.get("/setup/wordracer.crt")
 @allow(Who.ANYONE)
 async def authority_certificate(request: web.Request) -> web.Response:
-    https = request.app.get(HTTPS)
-    if not https or not https.authority:
-        raise _no_authority()
-    return web.Response(body=https.authority.pem, content_type="application/x-x509-ca-cert")
+    return web.Response(body=_authority(request).pem, content_type="application/x-x509-ca-cert")
 
 
 @routes.get("/join")
@@ -100,7 +95,9 @@ async def _invited_class(request: web.Request) -> str:
     return found.class_id
 
 
-def _no_authority() -> web.HTTPNotFound:
-    return web.HTTPNotFound(
+def _authority(request: web.Request) -> Authority:
+    if (https := request.app.get(HTTPS)) and https.authority:
+        return https.authority
+    raise web.HTTPNotFound(
         text="Tablets need no certificate from this server. Scan a class's code."
     )

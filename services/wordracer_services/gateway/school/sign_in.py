@@ -11,9 +11,10 @@ from wordracer.errors import WordRacerError
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.forms import Name, read_form
 from wordracer_services.gateway.pages import page, redirect
-from wordracer_services.gateway.parts import DATABASE
+from wordracer_services.gateway.parts import DATABASE, SETTINGS
 from wordracer_services.gateway.school import sessions
 from wordracer_services.runtime import passwords
+from wordracer_services.runtime.settings import DEMO_CLASS
 from wordracer_services.store import accounts, passes, staff
 
 SMALL_FORM = 16 << 10
@@ -86,7 +87,7 @@ async def add_first_administrator(request: web.Request) -> web.Response:
     if not staff_id:
         raise _used_link()
     await sessions.begin(request, staff_id)
-    return redirect(request, "/")
+    return redirect(request, f"/classes/{DEMO_CLASS}/next" if request.app[SETTINGS].demo else "/")
 
 
 @routes.get("/password/{secret}")

@@ -10,7 +10,7 @@ from wordracer.errors import WordRacerError
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import member_of
 from wordracer_services.gateway.forms import Name, read_form
-from wordracer_services.gateway.origins import shareable_origin
+from wordracer_services.gateway.origins import is_shared, shareable_origin
 from wordracer_services.gateway.pages import page, redirect
 from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.store import accounts, passes, reach, staff
@@ -30,11 +30,8 @@ class NewMember(NewRole):
 @routes.get("/staff")
 @allow(Who.ADMINISTRATOR)
 async def staff_page(request: web.Request) -> web.Response:
-    database = request.app[DATABASE]
-    members, waiting = (
-        await database.read(staff.everyone),
-        await database.read(accounts.without_password),
-    )
+    members = await request.app[DATABASE].read(staff.everyone)
+    waiting = await request.app[DATABASE].read(accounts.without_password)
     return page(request, "school/staff.html", members=members, waiting=waiting, roles=staff.ROLES)
 
 
@@ -98,4 +95,6 @@ async def _invite(request: web.Request, member: staff.Member) -> web.Response:
         return passes.issue(connection, "password", time.time(), member.id)
 
     link = f"{shareable_origin(request)}/password/{await request.app[DATABASE].write(invite)}"
-    return page(request, "school/invitation.html", member=member, link=link)
+    return page(
+        request, "school/invitation.html", member=member, link=link, is_shared=is_shared(request)
+    )

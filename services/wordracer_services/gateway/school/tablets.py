@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from wordracer_services.gateway.access import Who, allow
 from wordracer_services.gateway.callers import class_of
 from wordracer_services.gateway.forms import Name, read_form
-from wordracer_services.gateway.origins import shareable_origin
+from wordracer_services.gateway.origins import is_shared, shareable_origin
 from wordracer_services.gateway.pages import page, redirect
-from wordracer_services.gateway.parts import DATABASE, SETTINGS
+from wordracer_services.gateway.parts import DATABASE
 from wordracer_services.gateway.school.joining import become_tablet
 from wordracer_services.runtime.https import HTTPS
 from wordracer_services.store import passes, tablets
@@ -30,12 +30,11 @@ class NewName(BaseModel):
 @routes.get("/classes/{class_id}/tablets")
 @allow(Who.TEACHERS)
 async def tablets_page(request: web.Request) -> web.Response:
-    https = request.app.get(HTTPS)
     return page(
         request,
         "school/tablets.html",
         tablets=await request.app[DATABASE].read(tablets.of_class, class_of(request).id),
-        is_shared=bool(https or request.app[SETTINGS].public_url),
+        is_shared=is_shared(request),
     )
 
 
