@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from wordracer.errors import WordRacerError
@@ -111,3 +112,39 @@ def test_a_subset_keeps_each_childs_own_evidence():
 )
 def test_a_word_list_is_lines_or_a_column_and_loses_no_word(listed):
     assert read_words(listed) == ["cat", "word", "total"]
+
+
+@pytest.mark.parametrize("heading", ["Date", "Timestamp"])
+def test_a_date_column_orders_the_answers_as_time_does(heading):
+    table = f"child,word,correct,{heading}\nAda,cat,yes,2024-09-30\nAda,cat,no,2024-01-31\n"
+    assert scores(table) == {"Ada": [("cat", 0), ("cat", 1)]}
+
+
+def test_a_date_or_age_that_goes_unused_is_named(caplog):
+    scores("child,word,correct,Test date,Age,notes\nAda,cat,yes,2024-09-30,5,shy\n")
+    assert caplog.messages == [
+        "The table: left out Test date. To use it, name it time.",
+        "The table: left out Age. To use it, name it age_months.",
+    ]
+
+
+def test_facts_about_the_child_are_no_words_but_age_may_be_one(caplog):
+    assert scores("child,Sex,Bilingual,Age,cat\nAda,F,yes,5,0\n") == {"Ada": [("cat", 0)]}
+    assert "Sex, Bilingual, Age" in caplog.text
+    assert scores("child,age,cat\nAda,1,0\n") == {"Ada": [("age", 1), ("cat", 0)]}
+
+
+def test_a_checklist_of_ticks_and_blanks_is_not_taken_for_children_who_know_it_all(caplog):
+    def checklist(children):
+        return "child,cat,dog\n" + "".join(f"c{n},✓,\n" for n in range(children))
+
+    with pytest.raises(WordRacerError, match="Write 0 for no"):
+        scores(checklist(100))
+    assert scores(checklist(1)) == {"c0": [("cat", 1)]} and "only yes and blanks" in caplog.text
+
+
+def test_a_data_frame_is_a_table_whose_index_counts_if_it_has_a_name():
+    long = pd.DataFrame({"child": ["Ada", "Ada"], "word": ["cat", "dog"], "correct": [True, False]})
+    for frame in (long, long.pivot(index="child", columns="word", values="correct"), [long]):
+        (child,) = read_answers(frame)
+        assert [(each.word, each.score) for each in child.evidence] == [("cat", 1), ("dog", 0)]

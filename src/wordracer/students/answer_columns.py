@@ -18,6 +18,7 @@ from wordracer.tables.values import is_missing
 
 Mask = NDArray[np.bool_]
 
+TIME = ("time", "date", "timestamp")
 SOUND_COLUMNS = ("phones", "phoneme_scores", "heard")
 _MOST_REMEMBERED = 100_000
 
@@ -90,7 +91,7 @@ class Times:
     """The `time` column is parsed last, because any of its cells may settle 01/02/2024."""
 
     def __init__(self, table: Table) -> None:
-        self._table, self._position = table, table.position("time")
+        self._table, self._position = table, table.position(TIME)
         self._texts = Numbering[str]()
         self._noted: list[tuple[Rows, NDArray[np.intp], NDArray[np.intp]]] = []
 

@@ -5,12 +5,13 @@ import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 
 from wordracer.errors import WordRacerError
 from wordracer.students import answer_cells as cells
-from wordracer.students.answer_columns import SOUND_COLUMNS, Block, Parsed, Times
+from wordracer.students.answer_columns import SOUND_COLUMNS, TIME, Block, Parsed, Times
 from wordracer.students.answers import KINDS, ROW, Answers, Numbering, Rows
 from wordracer.students.evidence import Sound
 from wordracer.students.model import Floats
@@ -27,21 +28,32 @@ _CHILD = ("child_id", "child")
 _AGE = ("age_months", "age_in_months")
 _SCORES = ("score", "correct")
 _FLAGS = ("just_heard", "other_word", "by_adult")
-_LONG = {*_CHILD, *_AGE, *_SCORES, *SOUND_COLUMNS, *_FLAGS, "word", "time", "choices", "kind", ""}
+_LONG = {*_CHILD, *_AGE, *_SCORES, *SOUND_COLUMNS, *_FLAGS, *TIME, "word", "choices", "kind", ""}
 _NEVER_WORDS = {*_AGE, "age_years", "child_id", "id"}
+_ABOUT_THE_CHILD = {"sex", "gender", "bilingual", "consent"}
+_WORDS_OR_FIGURES = {"age", "total"}
+_TOO_MANY_TICKS = 100  # With no wrong answer among them, the blanks must be the wrong ones.
 
 log = logging.getLogger(__name__)
 
 
 def read_answers(tables: Tables) -> Answers:
-    """One table or several, as paths or bytes. A child's name means the same child in each."""
+    """One table or several, as paths, bytes or DataFrames. A name means one child in all."""
     if isinstance(tables, Answers):
         return tables
     gathered = _Gathered()
-    for source in [tables] if isinstance(tables, str | bytes | os.PathLike) else tables:
+    for source in _sources(tables):
         with read_table(source, [_CHILD]) as table:
             _read(table, gathered)
     return gathered.answers()
+
+
+def _sources(tables: Any) -> list[Source]:
+    if isinstance(tables, str | bytes | os.PathLike):
+        return [tables]
+    if hasattr(tables, "to_csv"):  # A DataFrame, whose index is a column only if it has a name.
+        return [tables.to_csv(index=any(tables.index.names)).encode()]
+    return [source for each in tables for source in _sources(each)]
 
 
 class _Gathered:
@@ -140,6 +152,8 @@ def _read_long(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
     score, kind = Parsed(cells.score), Parsed(cells.kind)
     choices, flag = Parsed(cells.choices), Parsed(cells.flag)
     times = Times(table)
+    _warn_if_misnamed(table, TIME, {"date", "time", "day"})
+    _warn_if_misnamed(table, _AGE, {"age"})
     for block in chain([first], rest):
         scores, correct = (block.parse(table.position(name), score) for name in _SCORES)
         scores = np.where(np.isnan(scores), correct, scores)
@@ -164,8 +178,15 @@ def _read_long(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
         rows["at_s"] = ages * MONTH_S
         rows = rows if asked.all() else rows[asked]
         times.note(block, asked, rows)
-        gathered.add(rows, children, ages, dated="time" in table)
+        gathered.add(rows, children, ages, dated=TIME in table)
     times.fill_in()
+
+
+def _warn_if_misnamed(table: Table, column: tuple[str, ...], hints: set[str]) -> None:
+    """Such as "Test date", or "Age" in unknown units."""
+    for heading, key in zip(table.header, table.keys, strict=True):
+        if column not in table and hints & {*key.split("_")}:
+            log.warning("%s: left out %s. To use it, name it %s.", table.name, heading, column[0])
 
 
 def _read_wide(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None:
@@ -173,13 +194,16 @@ def _read_wide(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
     child_at = table.keys.index("child_id" if "child_id" in table else "child")
     positions, left_out = _sort_columns(first, child_at)
     words = np.array([gathered.word[table.header[position]] for position in positions])
-    score = Parsed(cells.score)
+    score, count, right, blank = Parsed(cells.score), 0, 0, 0
     for block in chain([first], rest):
         for position in left_out:
             if any(map(values.is_yes_no, block.filled(position))):
                 first.parse(position, score)  # It is a word after all, so its text is an error.
         scores = block.parse_grid(positions, score)
         asked = ~np.isnan(scores)
+        count += scores.size
+        right += int((scores == 1).sum())
+        blank += int((~asked).sum())
         children = block.parse(child_at, gathered.child)
         block.require(child_at, children, asked.any(axis=1))
         ages = block.parse(table.position(_AGE), gathered.age)
@@ -189,16 +213,24 @@ def _read_wide(first: Block, rest: Iterator[Block], gathered: _Gathered) -> None
         rows["child"], rows["word"], rows["score"] = children[visit], words[column], scores[asked]
         rows["at_s"] = ages[visit] * MONTH_S  # So that a child's visits keep their distance.
         gathered.add(rows, children, ages, dated=False)
+    if right and blank and right + blank == count:
+        doubt = f"{table.name} has only yes and blanks, and a blank means not asked."
+        if right >= _TOO_MANY_TICKS:
+            raise WordRacerError(f"{doubt} Write 0 for no, or give a row for each answer.")
+        log.warning("%s If it means no, write 0.", doubt)
 
 
 def _sort_columns(first: Block, child_at: int) -> tuple[list[int], list[int]]:
     """The columns of a wide table that are words, and those of text: names, classes or notes."""
-    table, words, texts = first.table, [], []
+    table, words, texts, about_the_child = first.table, [], [], []
     for position, key in enumerate(table.keys):
         if position == child_at or key in _NEVER_WORDS:
             continue
         filled = first.filled(position)
-        if filled and not (key and any(map(_is_answer, filled))):
+        is_figure = key in _WORDS_OR_FIGURES and not all(map(values.is_yes_no, filled))
+        if is_figure or key in _ABOUT_THE_CHILD:
+            about_the_child.append(position)
+        elif filled and not (key and any(map(_is_answer, filled))):
             texts.append(position)
         elif key:
             words.append(position)
@@ -207,9 +239,9 @@ def _sort_columns(first: Block, child_at: int) -> tuple[list[int], list[int]]:
     if not keys or (keys & {*_SCORES} and (keys <= _LONG or (texts and len(keys) < 10))):
         raise WordRacerError(
             f"{table.name} names no words. Give it a column named word with one in each row, "
-            "or a column for each word."
+            "or a column for each word with yes or no in it."
         )
-    if texts:
-        names = ", ".join(table.header[at] or f"column {at + 1}" for at in texts)
+    if left_out := sorted(texts + about_the_child):
+        names = ", ".join(table.header[at] or f"column {at + 1}" for at in left_out)
         log.warning("%s: left out, as not words with answers: %s", table.name, names)
     return words, [position for position in texts if table.keys[position]]

@@ -198,7 +198,8 @@ def _no_header(candidates: list[Sheet], required: Sequence[Column], name: str) -
         return WordRacerError(f"{name} is empty or has a quotation mark left open. Save it again.")
     wanted = "; ".join(c if isinstance(c, str) else " or ".join(c) for c in required)
     return WordRacerError(
-        f"{name} has no header in its first {TOP_ROWS} rows. Add one with the columns: {wanted}."
+        f"{name} has no header with the columns that it needs: {wanted}. "
+        f"Name them so, within its first {TOP_ROWS} rows."
     )
 
 
