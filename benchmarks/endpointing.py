@@ -6,7 +6,7 @@ noise 25 to 45 dB down. Other children read sentences, at a mean power set again
 "Um" is played by recordings of words such as "am" and "on". Try changes with `--tuning`.
 
 The wait runs from the word's end (or the tap, if later) to the 100 ms frame that ends the
-recording; network, scoring and the page come on top (benchmarks/verdict_latency.py). "Cut short"
+recording; network, scoring and the page come on top (benchmarks/latency.py). "Cut short"
 means that the utterance judged lacks over 20 ms of the word, or is someone else's. After an
 unscored attempt the child tries again.
 

@@ -75,9 +75,9 @@ def _research(inputs: Inputs) -> Iterator[Command]:
     given = [inputs.answers(children, 300), "--words", inputs.word_list(300), "--model"]
     for model in list(MODELS)[: 1 if inputs.miniature else None]:
         yield Command("predict", [*given, model], f"{children} children by 300 words", model)
-    children = inputs.count(500, 10)
-    size = f"{children} children by 600 words"
-    yield Command("fit", [inputs.answers(children, 600), "--out", NEW], size)
+    children, count = inputs.count(500, 10), inputs.fixed(600)
+    size = f"{children} children by {count} words"
+    yield Command("fit", [inputs.answers(children, count), "--out", NEW], size)
     children = inputs.count(10, 5)
     size = f"{children} children by 100 words"
     yield Command("evaluate students", [inputs.answers(children, 100), "--seen", 20], size)
@@ -99,7 +99,8 @@ def _records(inputs: Inputs) -> Iterator[Command]:
     backup = inputs.folder / "school.backup"
     yield Command("serve", SERVE, note="to ready, on a new database")
     yield Command("serve", [*SERVE, *ours], size, "to ready")
-    yield Command("serve", [*SERVE, "--demo"], note="to ready, with `--demo`")
+    if not inputs.miniature:
+        yield Command("serve", [*SERVE, "--demo"], note="to ready, with `--demo`")
     yield Command("migrate", ["--data-dir", NEW], note="a new database")
     yield Command("doctor", ["--data-dir", NEW, *ours], size)
     yield Command("export", ["--names", *ours], size)

@@ -47,6 +47,10 @@ class Inputs:
     def count(self, usual: int, least: int = 2) -> int:
         return max(least, round(usual * self.scale))
 
+    def fixed(self, usual: int) -> int:
+        """The side of a table that does not grow."""
+        return min(usual, self.count(usual))
+
     def repeats(self, usual: int) -> int:
         return 1 if self.miniature else usual
 

@@ -53,9 +53,9 @@ def _scoring(inputs: "Inputs") -> Iterator[Job]:
 
 
 def _tables(inputs: "Inputs") -> Iterator[Job]:
-    children = inputs.count(500, 10)
-    size = f"{children} children by 600 words"
-    wide, long = inputs.answers(children, 600), inputs.answers(children, 600, long=True)
+    children, count = inputs.count(500, 10), inputs.fixed(600)
+    size = f"{children} children by {count} words"
+    wide, long = inputs.answers(children, count), inputs.answers(children, count, long=True)
     yield Job("`read_answers`, wide", size, partial(wordracer.read_answers, wide))
     yield Job("`read_answers`, long", size, partial(wordracer.read_answers, long))
     yield Job("`WordRacerError` for a bad last row", size, partial(_refused, long))
