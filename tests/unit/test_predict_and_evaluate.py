@@ -71,6 +71,12 @@ def test_predict_takes_a_model_from_a_notebook_and_gives_a_table_and_a_figure():
     assert predictions.figure().axes[0].get_xticklabels()[0].get_text() == "cow"
 
 
+@pytest.mark.parametrize("listed", [b"Cow\nTV\ncow\n", ["Cow", "TV", "cow"]])
+def test_predict_spells_each_word_as_the_list_first_does(listed):
+    predictions = wordracer.predict(b"child,cat\nAda,1\n", listed, SameFirstLetter())
+    assert [row[1:3] for row in predictions] == [("Cow", 0.75), ("TV", 0.5)]
+
+
 def test_a_model_that_gives_no_probabilities_is_caught():
     class Broken(wordracer.SimpleModel):
         def chances(self, scores, words):

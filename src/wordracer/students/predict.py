@@ -15,7 +15,7 @@ from wordracer.students.answer_tables import Tables, read_answers
 from wordracer.students.evidence import Evidence
 from wordracer.students.model import Belief, Floats, StudentModel
 from wordracer.students.registry import DEFAULT_MODEL, load_model
-from wordracer.students.word_lists import Words, read_words
+from wordracer.students.word_lists import Words, read_spellings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,7 +67,10 @@ class Predictions:
 def predict(
     tables: Tables, words: Words, model: str | StudentModel[Any] = DEFAULT_MODEL, **options: Any
 ) -> Predictions:
-    """`words` is a list or a file. `options`, such as `population`, go to a model given by name."""
+    """Each child's chance of each word, as of their last answer.
+
+    `words` is a list or a file. `options`, such as `population`, go to a model given by name.
+    """
     children, beliefs = [], []
     for child, belief in each_belief(tables, words, model, **options):
         children.append(child)
@@ -83,7 +86,8 @@ def each_belief(
         model = load_model(model, **options)
     elif options:
         raise WordRacerError("Options are for a model given by name. Give them to your object.")
-    answers, listed = read_answers(tables), tuple(read_words(words))
+    answers, spellings = read_answers(tables), read_spellings(words)
+    listed, as_written = tuple(spellings), tuple(spellings.values())
     name_unknown_words([*answers.words, *listed])
 
     def beliefs() -> Iterator[tuple[str, Belief]]:
@@ -93,7 +97,7 @@ def each_belief(
             belief = checked(model.believe(state, listed), listed)
             belief = _in_the_childs_task(belief, child.evidence)
             unconnected += int(np.sum(belief.extras.get("connected", 1) == 0))
-            yield child.name, belief
+            yield child.name, replace(belief, words=as_written)
         if unconnected:
             log.warning(
                 "%d of %d predictions stay at the prior: the word has no path to any evidence. "

@@ -14,13 +14,23 @@ MAX_WORDS = 50_000
 
 def read_words(source: Words) -> list[str]:
     """Words, or a file of them: one a line, or in a table's `word` column. A repeat counts once."""
+    return list(read_spellings(source))
+
+
+def read_spellings(source: Words) -> dict[str, str]:
+    """Each word as the lexicon spells it, with how the list first does."""
+    spellings: dict[str, str] = {}
     if not isinstance(source, str | bytes | os.PathLike):
-        return list(dict.fromkeys(map(answer_cells.word, source)))
+        for text in source:
+            spellings.setdefault(answer_cells.word(text), text)
+        return spellings
     # "Word" is a word too, so alone on its line it is never taken for a header.
     with read_table(
         source, ["word"], min_columns=2, headless=["word"], max_rows=MAX_WORDS
     ) as table:
-        words = [word for row in table if (word := row.parse("word", answer_cells.word))]
-    if not words:
+        for row in table:
+            if word := row.parse("word", answer_cells.word):
+                spellings.setdefault(word, row["word"])
+    if not spellings:
         raise WordRacerError(f"{table.name} has no words. List them one a line.")
-    return list(dict.fromkeys(words))
+    return spellings
