@@ -116,7 +116,10 @@ def _copy(source: sa.Connection, target: sa.Connection) -> None:
     for table in TABLES:
         rows = source.execute(sa.select(table).execution_options(yield_per=BATCH))
         for batch in rows.partitions():
-            target.execute(table.insert(), [row._asdict() for row in batch])
+            if target.dialect.name == "sqlite":  # Its driver takes the rows as they are, faster.
+                target.exec_driver_sql(str(table.insert().compile(target)), list(map(tuple, batch)))
+            else:
+                target.execute(table.insert(), [row._asdict() for row in batch])
 
 
 def _join_logs(live: sa.Connection, backup: sa.Connection) -> list[dict[str, Any]]:
