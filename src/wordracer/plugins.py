@@ -19,8 +19,11 @@ def load_plugin(group: str, name: str, built_in: Mapping[str, str]) -> Any:
         kind = group.removeprefix("wordracer.")
         raise WordRacerError(f"{name!r} is not among the {kind}. Choose one of: {names}.")
     try:
-        return installed[name].load()
+        loaded = installed[name].load()
     except (ImportError, AttributeError) as error:
         raise WordRacerError(
             f"The plug-in {name!r} cannot be loaded ({error}). Install its package again."
         ) from error
+    if not callable(loaded):
+        raise WordRacerError(f"The plug-in {name!r} names an object. Have it name the class.")
+    return loaded

@@ -201,3 +201,25 @@ def test_fitting_from_games_before_anyone_has_played_says_so(tmp_path):
     wordracer("migrate", "--data-dir", tmp_path)
     with pytest.raises(WordRacerError, match="No child has answered"):
         wordracer("fit", "--from-games", "--data-dir", tmp_path, "--out", tmp_path / "prior")
+
+
+def test_a_backup_into_a_missing_folder_makes_no_file_of_its_name(tmp_path):
+    wordracer("migrate", "--data-dir", tmp_path)
+    with pytest.raises(WordRacerError, match="nightly does not exist"):
+        wordracer("backup", f"{tmp_path}/nightly/", "--data-dir", tmp_path)
+    assert not (tmp_path / "nightly").exists()
+
+
+def test_an_unknown_class_is_answered_with_those_there_are(database):
+    with database.engine.begin() as connection:
+        records.add_class(connection, "Larks")
+    with pytest.raises(WordRacerError, match="There are: 'Larks'"):
+        wordracer("export", "--class", "larks", "--database", address(database))
+
+
+def test_a_prior_is_never_written_over_a_table(tmp_path):
+    for name in ("autumn.csv", "spring.csv"):
+        (tmp_path / name).write_text("child,cat\nAda,1\n")
+    with pytest.raises(WordRacerError, match="looks like a table"):
+        wordracer("fit", "--out", tmp_path / "autumn.csv", tmp_path / "spring.csv")
+    assert (tmp_path / "autumn.csv").read_text() == "child,cat\nAda,1\n"

@@ -7,15 +7,18 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 
+from tests.support import records
 from tests.support.commands import wordracer
 from tests.support.servers import free_port
 from wordracer.errors import WordRacerError
 from wordracer_services.cli.hosting import host
 from wordracer_services.runtime.settings import Settings
 from wordracer_services.runtime.tasks import Tasks
+from wordracer_services.store import children
 from wordracer_services.store.database import Database
 
 
@@ -81,6 +84,7 @@ def test_a_database_that_fails_during_a_backup_leaves_a_message_and_no_file(tmp_
 
 
 def test_a_reader_that_has_gone_is_no_error_to_print(tmp_path):
+    wordracer("migrate", "--data-dir", tmp_path)
     reading, writing = os.pipe()
     os.close(reading)
     with os.fdopen(writing, "wb") as closed:
@@ -91,3 +95,23 @@ def test_a_reader_that_has_gone_is_no_error_to_print(tmp_path):
             env=os.environ | {"PYTHONUNBUFFERED": ""},
         )
     assert ended.stderr == b""
+
+
+def test_a_password_with_an_at_sign_is_not_shown():
+    with pytest.raises(WordRacerError, match="%40") as raised:
+        Database("postgresql://user:half@hidden@127.0.0.1:1/name")
+    assert "hidden" not in str(raised.value)
+
+
+def test_a_database_in_postgresqls_old_encoding_keeps_a_name_whole(postgres_url):
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE old ENCODING SQL_ASCII LOCALE 'C' TEMPLATE template0")
+    wordracer("migrate", "--database", f"{postgres_url}/old")
+    with Database(f"{postgres_url}/old") as database, database.engine.begin() as connection:
+        assert children.get(connection, records.add_child(connection, "Zoë")).name == "Zoë"
+
+
+def test_a_command_that_makes_a_new_database_says_where(tmp_path):
+    command = [sys.executable, "-m", "wordracer_services.cli", "migrate", "--data-dir", tmp_path]
+    first, second = (subprocess.run(command, capture_output=True, text=True) for _ in range(2))
+    assert f"new database at {tmp_path}" in first.stderr and not second.stderr

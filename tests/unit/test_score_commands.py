@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from typer.testing import CliRunner
@@ -120,3 +121,14 @@ def test_scoring_leaves_no_telemetry_in_the_home_folder(folder, tmp_path):
     command = [sys.executable, "-c", program, folder / "fish.wav"]
     assert subprocess.check_output(command, env={**kept, "HOME": str(tmp_path)}) == b"True\n"
     assert not list(tmp_path.iterdir())
+
+
+def test_a_slip_in_the_arguments_is_named(folder):
+    with pytest.raises(WordRacerError, match="Give the words first"):
+        run("score", folder / "fish.wav", "fish")
+    with pytest.raises(WordRacerError, match="'tzzq' is not in the dictionary"):
+        run("score", "a tzzq fish", folder / "fish.wav")
+
+
+def test_the_version_is_the_packages():
+    assert run("--version").stdout == f"wordracer {version('wordracer')}\n"

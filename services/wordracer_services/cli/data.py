@@ -1,8 +1,9 @@
 """`wordracer export`, `backup`, `restore` and `migrate`."""
 
+import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,21 +38,15 @@ def export(
         whose: sa.ColumnElement[bool] = sa.true()
         with record.engine.begin() as connection:
             if school_class:
-                named = (classes.c.id == school_class) | (classes.c.name == school_class)
-                found = connection.scalars(sa.select(classes.c.id).where(named)).all()
-                if len(found) != 1:
-                    raise WordRacerError(
-                        f"{len(found)} classes are called {school_class!r}. "
-                        "Give the id from the address of the class's page."
-                    )
-                whose = children.c.class_id == found[0]
+                listed = connection.execute(sa.select(classes.c.id, classes.c.name)).all()
+                whose = children.c.class_id == one_named("class", school_class, listed)
             audit.note(connection, None, "exported", None, f"{school_class or 'All'}: {naming}")
         chunks = exports.evidence_csv(record.engine, whose, naming, bom=names)
         sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(help="A new file, or a folder for a dated one.")],
+    to: Annotated[str, typer.Argument(help="A new file, or a folder for a dated one.")],
     data_dir: DataDir = DATA_DIR,
     database: Database = None,
 ) -> None:
@@ -59,7 +54,8 @@ def backup(
     from wordracer_services.store import audit
     from wordracer_services.store.backup import back_up
 
-    if file.is_dir():
+    file = Path(to)
+    if file.is_dir() or to.endswith(("/", os.sep)):
         file /= _dated("wordracer")
     if not file.parent.is_dir():
         raise WordRacerError(f"The folder {file.parent} does not exist. Make it first.")
@@ -116,8 +112,10 @@ def opened(
 
     settings = Settings(data_dir, database=database)
     file = settings.database_url.removeprefix("sqlite:///")
-    if file != settings.database_url and not (may_be_new or Path(file).exists()):
-        raise WordRacerError(f"There is no database at {file}. Check --data-dir or --database.")
+    if file != settings.database_url and not Path(file).exists():
+        if not may_be_new:
+            raise WordRacerError(f"There is no database at {file}. Check --data-dir or --database.")
+        print(f"Making a new database at {file}. For another, give --data-dir.", file=sys.stderr)
     with store.Database(settings.database_url) as record:
         schema.migrate(record.engine)
         try:
@@ -127,6 +125,20 @@ def opened(
             raise WordRacerError(
                 f"The database failed: {cause}. Check it with `wordracer doctor`, and try again."
             ) from error
+
+
+def one_named(kind: str, name: str, listed: Iterable[Sequence[str]]) -> str:
+    """The id of the one that has this id or name."""
+    rows = list(listed)
+    found = [key for key, each in rows if name in (key, each)]
+    if not found:
+        known = ", ".join(sorted(repr(each) for _, each in rows)) or "none"
+        raise WordRacerError(f"There is no {kind} {name!r}. There are: {known}.")
+    if len(found) > 1:
+        raise WordRacerError(
+            f"More than one {kind} is called {name!r}. Give the id from the address of its page."
+        )
+    return found[0]
 
 
 def _dated(stem: str) -> str:

@@ -37,6 +37,8 @@ def fit(
         raise WordRacerError(f"{out} cannot be written. Give --out a file in a folder that exists.")
     if out.exists() and any(out.samefile(table) for table in tables):
         raise WordRacerError(f"{out} is one of the tables. Give --out another name.")
+    if out.exists() and out.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        raise WordRacerError(f"{out} looks like a table. Give --out a name such as prior.json.")
     with TemporaryDirectory(dir=out.parent) as folder:
         installed = None
         if from_games:

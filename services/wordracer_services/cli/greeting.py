@@ -20,7 +20,7 @@ async def greeting(app: web.Application, port: int) -> str:
     else:
         home = addresses.origin("http", host, port)
     links = {"Try a race": f"{home}/try"}
-    if https:
+    if https and not addresses.is_loopback(settings.host):
         links["From other devices"] = f"{https.origin()}/"
     if https and https.authority:
         links["Each device first opens"] = f"{https.plain_origin()}/setup"

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from typing import cast
+from typing import Annotated, cast
 
 import typer
 
@@ -50,8 +50,21 @@ app.command()(simulate.simulate)
 app.command()(loadtest.loadtest)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("wordracer", version("wordracer"))
+        raise typer.Exit
+
+
 @app.callback()
-def _wordracer(context: typer.Context) -> None:
+def _wordracer(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
     """A word game that listens. Every option is also a WORDRACER_* variable."""
     context.call_on_close(sys.stdout.flush)  # At exit, a closed pipe would print an exception.
 

@@ -21,7 +21,7 @@ _REASONS = {
     "too_noisy": "no voice stands out from the noise. Record again, nearer the microphone.",
     "unreadable": "the file is missing, empty, cut short or not WAV, FLAC, MP3, Ogg, WebM or M4A.",
     "too_long": "the recording is over 30 s long. Cut it into parts.",
-    "unknown_word": "a word is not in the dictionary. Check its spelling, or give its phones.",
+    "unknown_word": "{word} is not in the dictionary. Check its spelling, or give its phones.",
 }
 
 
@@ -46,10 +46,14 @@ def score(
         _score_manifest(manifest, jobs or min(os.cpu_count() or 1, 61), dialect, as_json)
     elif text is not None and file is not None and not manifest:
         from wordracer.scoring import api
+        from wordracer.scoring.text import expected_words
 
+        if not Path(file).exists() and Path(text).is_file():
+            raise WordRacerError(f"{text} is a file. Give the words first, and then the file.")
         result = api.score(text, file, phones=phones, dialect=dialect)
         if result.reason and not as_json:
-            raise WordRacerError(f"{file} is unscored ({result.reason}): {_REASONS[result.reason]}")
+            unknown = [repr(w.word) for w in expected_words(text, phones) if not w.pronunciations]
+            raise WordRacerError(f"{file} is {_unscored(result.reason, *unknown[:1])}")
         _show(result, text, file, as_json)
     else:
         raise WordRacerError("Give either TEXT and FILE, or --manifest with no text or phones.")
@@ -68,6 +72,10 @@ def _score_manifest(manifest: Path, jobs: int, dialect: str, as_json: bool) -> N
             shown_at = time.monotonic()
 
 
+def _unscored(reason: str, word: str = "a word") -> str:
+    return f"unscored ({reason}): {_REASONS[reason].format(word=word)}"
+
+
 def _show(result: "Score", text: str, file: str, as_json: bool) -> None:
     from wordracer.scoring import api
 
@@ -76,7 +84,7 @@ def _show(result: "Score", text: str, file: str, as_json: bool) -> None:
         print(json.dumps(report))
         return
     if result.reason:
-        print(f"{file}: unscored ({result.reason}): {_REASONS[result.reason]}")
+        print(f"{file}: {_unscored(result.reason)}")
         return
     print(f"{file}: {'accepted' if result.accepted else 'not accepted'}, {result.score:.2f}")
     for word in report["words"]:

@@ -51,6 +51,7 @@ def add(
         database,
         password,
         lambda connection: staff.add(connection, username, name or username, role, time.time()),
+        may_be_new=True,
     )
     print(f"{username} can now sign in as {role}.")
 
@@ -74,7 +75,12 @@ def reset_password(
 
 
 def _set_password(
-    data_dir: Path, database: str | None, password: str, whose: Callable[["Connection"], str]
+    data_dir: Path,
+    database: str | None,
+    password: str,
+    whose: Callable[["Connection"], str],
+    *,
+    may_be_new: bool = False,
 ) -> None:
     import asyncio
 
@@ -82,5 +88,8 @@ def _set_password(
     from wordracer_services.store import accounts
 
     hashed = asyncio.run(passwords.hashed(password))
-    with opened(data_dir, database, may_be_new=True) as record, record.engine.begin() as connection:
+    with (
+        opened(data_dir, database, may_be_new=may_be_new) as record,
+        record.engine.begin() as connection,
+    ):
         accounts.set_password(connection, whose(connection), hashed)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wordracer.errors import WordRacerError
-from wordracer_services.cli.data import opened
+from wordracer_services.cli.data import one_named, opened
 from wordracer_services.cli.options import DATA_DIR, Database, DataDir
 
 app = typer.Typer(no_args_is_help=True, help="Write, check and export studies.")
@@ -54,13 +54,12 @@ def export(
     from wordracer.evaluation.studies.record import zip_record
     from wordracer_services.store import studies, study_records
 
+    if file.exists():
+        raise WordRacerError(f"{file} exists already. Give the export a new name.")
     with opened(data_dir, database) as record:
         with record.engine.execution_options(reading=True).connect() as connection:
-            listed = studies.listed(connection)
-            study_id = next((each.id for each in listed if name in (each.id, each.name)), None)
-            if not study_id:
-                known = ", ".join(repr(each.name) for each in listed) or "none"
-                raise WordRacerError(f"There is no study {name!r}. The studies are: {known}.")
+            listed = ((each.id, each.name) for each in studies.listed(connection))
+            study_id = one_named("study", name, listed)
             zipped = zip_record(study_records.export(connection, study_id))
         with file.open("xb") as out, record.engine.begin() as connection:
             study_records.note_export(connection, None, study_id)

@@ -36,7 +36,7 @@ def check_origin(request: web.Request) -> None:
     if (origin or "").lower() != own_origin(request).lower():
         raise web.HTTPForbidden(
             text=f"That request did not come from WordRacer's pages at {own_origin(request)}. "
-            "Behind a proxy, start WordRacer with --public-url."
+            "Use that address. Behind a proxy, start WordRacer with --public-url."
         )
 
 

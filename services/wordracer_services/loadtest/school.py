@@ -80,6 +80,11 @@ async def _call(server: Server, method: str, path: str, body: object = None) -> 
     try:
         async with aiohttp.request(method, server.url + path, json=body, headers=headers) as reply:
             answer = await reply.json()
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise WordRacerError(
+            f"{server.url} is not trusted: {error.certificate_error}. "
+            "Set SSL_CERT_FILE to its authority, such as the one at /setup/wordracer.crt."
+        ) from None
     except (aiohttp.ClientError, TimeoutError) as error:
         raise WordRacerError(f"{method} {server.url}{path} failed: {error}. Check --url.") from None
     if not reply.ok:

@@ -26,6 +26,7 @@ POSTGRES_LINK = {
     "keepalives_interval": 1,
     "keepalives_count": 3,
     "tcp_user_timeout": 6000,
+    "client_encoding": "utf8",  # A database in SQL_ASCII would otherwise give bytes.
 }
 
 
@@ -37,6 +38,8 @@ def create_engine(url: str) -> sa.Engine:
     if url.startswith("sqlite:///"):  # A folder's name may hold "?" or "%".
         address = sa.URL.create("sqlite", database=url.removeprefix("sqlite:///"))
     if address.get_backend_name() in ("postgres", "postgresql"):
+        if "@" in (address.host or ""):  # Or the error would show the rest of the password.
+            raise WordRacerError("The database's password holds an @. Write it as %40.")
         return sa.create_engine(
             address.set(drivername="postgresql+psycopg"),
             pool_size=2 * THREADS,

@@ -47,7 +47,10 @@ class Fit:
 
 
 def fit(tables: Tables, current: str | Path | bytes | None = None, seed: int = 0) -> Fit:
-    """`current` is the prior in use, by default the shipped. It fills in for unanswered words."""
+    """Learn a prior from many children's answers, for `load_model(population=fit.population)`.
+
+    `current` is the prior in use, by default the shipped. It fills in for unanswered words.
+    """
     base, answers = read_population(current), read_answers(tables)
     population = fit_population(answers, base)
     return Fit(population, _check(answers, base, seed))

@@ -94,5 +94,6 @@ def as_text(figures: list[Figure]) -> str:
             whole = figure.group == EVERYONE
             label = f"{figure.measure} ({figure.statistic})" if whole else f"    {figure.group}"
             interval = f"{figure.low:.3f} to {figure.high:.3f}" if figure.low >= -1 else ""
-            lines.append(f"{label:68} {figure.value:6.3f}  {interval:16} n={figure.cases}")
+            value = "-" if np.isnan(figure.value) else f"{figure.value:.3f}"
+            lines.append(f"{label:68} {value:>6}  {interval:16} n={figure.cases}")
     return "\n".join(lines)

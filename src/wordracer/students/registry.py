@@ -34,7 +34,10 @@ def options_of(name: str) -> set[str]:
 
 
 def load_model(name: str = DEFAULT_MODEL, **options: Any) -> "StudentModel[Any]":
-    """Options are `population`, `similarity` and `graph_words`; one that is None is left out."""
+    """A built-in or installed student model.
+
+    Options are `population`, `similarity` and `graph_words`; one that is None is left out.
+    """
     given = {option: value for option, value in options.items() if value is not None}
     for option in sorted(given.keys() - options_of(name)):
         log.warning("The model %s takes no %s, so it is not used.", name, option.replace("_", "-"))

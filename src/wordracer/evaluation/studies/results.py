@@ -19,7 +19,7 @@ from wordracer.students.model import StudentModel
 
 SCORER, CHANCE = "scorer", "chance"
 UNFINISHED = "did not finish the phases before the outcome"
-NO_TRUTH = "no outcome with a settled truth"
+NO_TRUTH = "no outcome that is rated and settled yet"
 ALL_ALIKE = "every outcome right, or every one wrong"
 
 
