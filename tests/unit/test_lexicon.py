@@ -129,6 +129,12 @@ def test_a_story_gives_its_words_and_lemmas_but_no_names(without_model):
     assert story.story_words(" \n") == []
 
 
+def test_a_name_that_opens_a_sentence_is_left_out_too(without_model):
+    found = story.story_words("Marcus fell. Keisha cried. Then Dad came. Bears growl. Can't stop.")
+    words = "fell cried then dad came bears growl can not stop"
+    assert " ".join(word.word for word in found) == words
+
+
 def check_a_childs_own_forms():
     def lemmas(text):
         return " ".join(word.lemma for word in story.story_words(text))

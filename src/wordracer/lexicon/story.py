@@ -12,7 +12,7 @@ from wordracer.errors import WordRacerError
 from wordracer.lexicon import spacy_model
 from wordracer.lexicon.curriculum import curriculum
 from wordracer.lexicon.pronunciations import normal_spelling, pronunciations
-from wordracer.lexicon.words import lemma, zipf
+from wordracer.lexicon.words import lemma, unit_vectors, zipf
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -22,6 +22,19 @@ MOST_CHARACTERS = 20_000
 
 _ENDING = re.compile(r"(.*?[aeiouy].*?)(ed|(?<!s)s|(?<=[sxzhoi])es)")
 _COMMON_ZIPF = 3.5
+_FIRST_NAMES = (
+    "ahmed",
+    "carlos",
+    "david",
+    "emma",
+    "jennifer",
+    "kevin",
+    "lucy",
+    "maria",
+    "michael",
+    "sarah",
+)
+_NAME_COSINE = 0.42
 _SUBJECTS = frozenset({"i", "you", "he", "she", "we", "they", "who"})
 _DETERMINERS = frozenset({"a", "an", "the", "my", "your", "his", "her", "our", "their", "some"})
 _OBJECTS = _DETERMINERS | {"me", "you", "him", "it", "us", "them"}
@@ -39,7 +52,8 @@ def story_words(text: str) -> list[StoryWord]:
 
     Where spaCy's model is installed it reads each word in context, and so tells "a saw" from "we
     saw"; otherwise the shipped table gives a word's usual lemma. A child's own regular form, such
-    as "goed" or "foots", counts as its word.
+    as "goed" or "foots", counts as its word. A name in lower case, or an opening one that is also a
+    word ("Grace"), is kept.
     """
     if len(text) > MOST_CHARACTERS:
         raise WordRacerError(
@@ -102,7 +116,15 @@ def _is_name(token: "Token") -> bool:
         return False
     if token.pos_:
         return token.pos_ == "PROPN"
-    return token.i > 0 and (token.nbor(-1).is_alpha or token.nbor(-1).text == ",")
+    mid_sentence = token.i > 0 and (token.nbor(-1).is_alpha or token.nbor(-1).text == ",")
+    return mid_sentence or _looks_like_a_name(normal_spelling(token.norm_))
+
+
+def _looks_like_a_name(word: str) -> bool:
+    """It is rare, or means much what first names do. This also loses an opening "Hello"."""
+    vector, *names = unit_vectors([word, *_FIRST_NAMES])
+    typical = np.mean(names, axis=0)
+    return not zipf(word) or bool(vector @ typical >= _NAME_COSINE * np.linalg.norm(typical))
 
 
 @cache
