@@ -81,3 +81,16 @@ def test_a_triangle_of_similarities_may_have_na_in_the_other_half():
     half = [row[: number + 2] + ["NA"] * (38 - number) for number, row in enumerate(rows)]
     table = "\n".join(map(",".join, [header, *half])).encode()
     assert phoneme_similarity(table) == pytest.approx(phoneme_similarity())
+
+
+def test_a_workbooks_formulas_and_pivot_tables_do_not_count_against_it(monkeypatch):
+    monkeypatch.setattr("wordracer.tables.workbooks.MAX_HELD_TAGS", 400)
+    many = b"<all>" + b"<c/>" * 500 + b"</all>"
+    extra = {"xl/calcChain.xml": many, "xl/pivotCache/pivotCacheRecords1.xml": many}
+    parts = damage.unzipped(tables.workbook("child,cat\nAda,1\n"))
+    assert len(read_answers(damage.zipped(parts | extra)).rows) == 1
+
+
+def test_a_phones_photo_of_108_million_pixels_is_taken():
+    Image.new("L", (12_000, 9_000), 128).save(photo := io.BytesIO(), "JPEG")
+    assert Image.open(io.BytesIO(media.picture(photo.getvalue(), "photo"))).size == (640, 480)

@@ -111,6 +111,7 @@ class Times:
                 seconds[code] = parse(tidy(text))
             except WordRacerError as problem:
                 first = next(n for _, codes, numbers in self._noted for n in numbers[codes == code])
-                raise self._table.error(first, self._position, problem) from None
+                remedy = f"{problem} To leave the column out, rename it."
+                raise self._table.error(first, self._position, remedy) from None
         for rows, codes, _ in self._noted:
             rows["at_s"] = seconds[codes]

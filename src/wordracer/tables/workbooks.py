@@ -22,6 +22,7 @@ MAX_SHEETS = 200
 MAX_ROWS = 1_048_576  # The format's own limit.
 MAX_HELD_TAGS = 200_000  # Excel's most styles take about as many.
 
+_NEVER_LOADED = ("xl/calcChain", "xl/comments", "xl/externalLinks/", "xl/pivotCache/")
 _ANY_FILE_CHARACTERS = 10_000_000  # However small it is packed.
 # What openpyxl lets through from a damaged file; XML's errors are SyntaxErrors.
 _DAMAGE = (*archives.DAMAGE, SyntaxError, LookupError, TypeError, AttributeError, ArithmeticError)
@@ -37,7 +38,8 @@ class Workbook:
         with self._reading(), warnings.catch_warnings(action="ignore"):  # They are of styles.
             archive = zipfile.ZipFile(stream)
             for entry in archive.infolist():
-                self._check_markup(archive.open(entry))
+                if not entry.filename.startswith(_NEVER_LOADED):
+                    self._check_markup(archive.open(entry))
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             self.sheets: dict[str, Callable[[], Iterator[list[str]]]] = {
                 sheet.title: partial(self._rows, sheet)

@@ -13,7 +13,7 @@ from wordracer.errors import WordRacerError
 
 MAX_FILE_BYTES = 20 << 20
 MAX_PIXELS = 25_000_000  # As decoded: a larger JPEG is read at a fraction of its size.
-MAX_JPEG_PIXELS = 65_000_000  # A progressive one is held whole, at whatever size it is read.
+MAX_PROGRESSIVE_PIXELS = 65_000_000  # Such a JPEG is held whole, at whatever size it is read.
 MAX_SIDE = 30_000
 SIDE = 640
 MAX_RECORDING_S = 10
@@ -31,13 +31,14 @@ def picture(content: bytes, name: str) -> bytes:
 
     _check_size(content, name)
     too_large = WordRacerError(
-        f"{name} has over {MAX_PIXELS // 10**6} million pixels, or {MAX_SIDE:,} in a line. "
-        "Make it smaller."
+        f"{name} has too many pixels. Make it smaller: {MAX_PIXELS // 10**6} million will do, "
+        f"with at most {MAX_SIDE:,} in a line."
     )
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
-            if image.width * image.height > MAX_JPEG_PIXELS or max(image.size) > MAX_SIDE:
+            held_whole = image.width * image.height if image.info.get("progressive") else 0
+            if held_whole > MAX_PROGRESSIVE_PIXELS or max(image.size) > MAX_SIDE:
                 raise too_large
             image.draft(None, (SIDE, SIDE))
             if image.width * image.height > MAX_PIXELS:
