@@ -1,7 +1,17 @@
 """The built-in words, each with a picture and a spoken prompt.
 
-curriculum.csv has a row for each `Entry`, with ";" inside a list. Its `phones` are empty unless the
-picture rules out a reading. Levels and other names are model-labelled, and have not been normed.
+`curriculum.csv` has a row for each built-in word. Lists in a cell are split by `;`.
+
+- `word` also names the picture and the prompt.
+- `level` runs from 1 (nearly every four-year-old names it) to 4 (many six-year-olds do not).
+- `alternatives` are other fair names, such as "bunny": neither errors nor evidence against it.
+- `also_shows` is what else the picture holds, so that the pizza is no wrong answer to "cheese".
+- `phones` is empty unless the picture rules out a reading in the dictionary: bow is `B OW`.
+
+Each consonant occurs at the start, middle and end of a word, except where English has no picturable
+one: DH at the start or end, NG and ZH at the start, and HH, W and Y at the end.
+
+Levels, other names and the choice of pictures are model-labelled, and have not been normed.
 """
 
 import csv
