@@ -17,9 +17,10 @@ WORDS = tuple(curriculum())
 TURNS = st.lists(st.sampled_from(["right", "missed", "shown", "unscored"]), max_size=25)
 
 
-def plain(chances, variances=None):
+def plain(chances, variances=None, **extras):
     variances = [0.1] * len(chances) if variances is None else variances
-    return Belief(tuple(chances), np.array([*chances.values()]), np.array(variances))
+    extras = {name: np.array(values) for name, values in extras.items()}
+    return Belief(tuple(chances), np.array([*chances.values()]), np.array(variances), extras)
 
 
 def rounds(*turns):
@@ -63,6 +64,18 @@ def test_it_teaches_a_word_nearly_known_and_near_a_known_one():
     assert "“cat”" in lessons[0].reason
 
 
+def test_a_weak_sound_puts_off_a_lesson_only_on_a_word_already_tried():
+    chances, clarity = {"rabbit": 0.12, "sloth": 0.6}, [0.4, 1]
+    for tries, lesson in ((0, "rabbit"), (1, "sloth")):
+        belief = plain(chances, clarity=clarity, times_observed=[tries, 0])
+        assert {plan.word for plan in plans(belief, rounds("right"), rings=True)} == {lesson}
+
+
+def test_it_teaches_an_untried_word_before_one_that_the_child_got_right():
+    belief = plain({"sloth": 0.8, "wrench": 0.92}, times_observed=[1, 0])
+    assert {plan.word for plan in plans(belief, rounds("right"), rings=True)} == {"wrench"}
+
+
 def test_it_returns_to_a_taught_word_after_a_gap():
     belief = plain({"cat": 0.7, "goat": 0.7, "sloth": 0.6})
     played = (PlayedRound("sloth", "shown"), *rounds("right", "right", "right", "missed"))
@@ -74,9 +87,7 @@ def test_it_returns_to_a_taught_word_after_a_gap():
 def test_the_robot_rings_more_when_the_child_leads_or_has_more_to_learn():
     learning, knowing = plain({"cat": 0.4}), plain({"cat": 0.95})
     level = rounds("shown", "right")
-    assert (
-        ring_chance(learning, ()) == 0 == ring_chance(learning, rounds("shown", "missed", "shown"))
-    )
+    assert ring_chance(learning, ()) == 0 == ring_chance(learning, rounds("shown", "missed"))
     assert ring_chance(knowing, level) < ring_chance(learning, level)
     assert ring_chance(learning, level) < ring_chance(learning, rounds("right", "right"))
 

@@ -21,6 +21,7 @@ _TOO_HARD, _TOO_EASY = 25, 6
 _REVIEW_ALLOWANCE = 0.15  # A taught word is asked though it is this much too hard.
 _SECOND_LESSON = 1.3  # A word taught once is worth finishing; after that its worth falls.
 _SOUND_LESSON = 0.1  # The worth of a known word with a weak sound, beside a new word's.
+_ALREADY_RIGHT = 0.1  # A word that the child has shown they know waits for those not yet tried.
 
 
 class AdaptivePolicy:
@@ -38,17 +39,17 @@ def ring_chance(belief: Belief, played: tuple[PlayedRound, ...]) -> float:
     """Higher when the child leads and has words to learn. The first round is the child's."""
     turns = [each.turn for each in played]
     lead = turns.count("right") - turns.count("shown")
-    if not turns or lead < -1 or turns[-2:] == ["shown", "shown"]:
+    if not turns or lead < 0 or turns[-2:] == ["shown", "shown"]:
         return 0.0
     to_learn = min(4 * float(np.mean(belief.mean < SUCCESS)), 1)
-    return min(0.25 + 0.25 * to_learn + 0.12 * lead, 0.9)
+    return min(0.2 + 0.25 * to_learn + 0.4 * lead, 0.9)
 
 
 def wanted_chance(played: tuple[PlayedRound, ...]) -> float:
     """Rises with each miss and falls with each success, to hold the share near SUCCESS."""
     turns = [each.turn for each in played[-30:] if each.turn in ("right", "missed")]
     behind = SUCCESS * len(turns) - turns.count("right")
-    return min(max(SUCCESS - 0.03 + 0.15 * behind, 0.2), 0.92)
+    return min(max(SUCCESS + 0.15 * behind, 0.2), 0.92)
 
 
 class _Choice:
@@ -92,12 +93,15 @@ class _Choice:
         """A word that the child nearly knows, near one that they do."""
         words, clarity = self._belief.words, extra(self._belief, "clarity", np.ones(1))
         knows = np.minimum(self._chance / clarity, 1)
-        new_word, weak_sound = teaching_worth(knows), _SOUND_LESSON * knows * (1 - clarity)
+        observed = extra(self._belief, "times_observed") > 0
+        # "Wabbit" counts as a miss, but that child does not need the word taught again.
+        new_word = teaching_worth(knows) * np.where(observed, clarity, 1)
+        weak_sound = _SOUND_LESSON * knows * (1 - clarity)
         worth = np.maximum(new_word, weak_sound)
+        worth[observed & (knows >= SUCCESS)] *= _ALREADY_RIGHT
         worth *= np.where(self._taught > 0, _SECOND_LESSON / np.maximum(self._taught, 1), 1)
 
         shortlist = self._best(worth, _SHORTLIST)
-        observed = extra(self._belief, "times_observed") > 0
         surest = best((knows + observed) * (knows >= SUCCESS), _KNOWN_NEIGHBOURS)
         known = [words[at] for at in surest if knows[at] >= SUCCESS]
         neighbours = closest([words[at] for at in shortlist], known)

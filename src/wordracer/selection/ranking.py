@@ -4,7 +4,7 @@ import numpy as np
 
 from wordracer.students.model import Belief, Floats
 
-NEARLY_KNOWN = 0.2  # The chance at which a demonstration is worth most.
+NEARLY_KNOWN = 0.3  # The chance at which a demonstration is worth most.
 
 
 def extra(belief: Belief, name: str, otherwise: Floats | None = None) -> Floats:
