@@ -15,7 +15,7 @@ bench-published: .venv/run.done ## Every student model on 500 held-out Wordbank 
 	$(BIN)/wordracer evaluate students --seen 20 --children 500 \
 		"$(WORDRACER_CORPORA)/vocabulary/wordbank/marchman_norming.csv"
 
-bench-endpointing: .venv/run.done ## The end of recordings in simulated classrooms (6 minutes)
+bench-endpointing: .venv/run.done ## The end of recordings in simulated classrooms (3 minutes)
 	$(BIN)/python -m benchmarks.endpointing "$(WORDRACER_CORPORA)"
 
 bench-latency: .venv/dev.done ## From the end of a word to its verdict, in Chromium (4 minutes)
