@@ -10,7 +10,7 @@ from tests.docs.manual import PAGES, ROOT, prose
 from wordracer_services.cli.main import app
 
 FOLDERS = [ROOT, ROOT / "src/wordracer", ROOT / "services/wordracer_services"]
-OTHER_PROGRAMS_OPTIONS = {"--scale", "--strict"}
+OTHER_PROGRAMS_OPTIONS = {"--reinstall", "--scale", "--strict"}
 
 pytestmark = pytest.mark.parametrize("page", PAGES)
 
