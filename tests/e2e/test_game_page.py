@@ -76,6 +76,7 @@ async def test_the_lead_holds_what_was_said_since_the_picture_appeared(bench, ra
     await bench.microphone.play(tone(0.1, 0.5))
     await bench.hear(0.15)
     await bench.ask("cat")
+    await bench.hear(0.05)  # The 27 ms chunk in which the picture appeared counts as the room.
     await bench.microphone.play(tone(0.1, 0.1))
     await bench.hear(0.15)
     await bench.page.keyboard.press("Space")
@@ -86,7 +87,7 @@ async def test_the_lead_holds_what_was_said_since_the_picture_appeared(bench, ra
     assert sent_rate == rate
     assert peak(room) == pytest.approx(0.5, abs=0.05)
     assert peak(lead) == pytest.approx(0.1, abs=0.02)
-    assert np.sum(lead**2) / rate == pytest.approx(0.1 * 0.1**2 / 2, rel=0.1)  # All of it, once.
+    assert np.sum(lead**2) / rate == pytest.approx(0.1 * 0.1**2 / 2, rel=0.02)  # All of it, once.
     assert peak(live) < HISS
 
 
