@@ -5,7 +5,7 @@ match would give one child another's record. Otherwise the second Ada of a class
 second Ada of the class.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -51,14 +51,14 @@ def match(pupils: Sequence[Pupil], enrolled: Sequence[Enrolled]) -> list[Step]:
     free = {child.id: child for child in enrolled}
     listed = {_in_class_by_name(pupil) for pupil in pupils}
     for rule in _RULES:
-        waiting: dict[Hashable, deque[Enrolled]] = defaultdict(deque)
+        waiting: dict[Hashable, list[Enrolled]] = defaultdict(list)
         for child in free.values():
             if rule.takes_child(child):
                 waiting[rule.key(child.pupil)].append(child)
         for place, pupil in enumerate(pupils):
             if place in steps or bool(pupil.school_id) != rule.has_id:
                 continue
-            queue = waiting[rule.key(pupil)]
+            queue = waiting.get(rule.key(pupil), [])
             if found := next((each for each in queue if rule.fits(pupil, each.pupil)), None):
                 _check_same_child(pupil, found.pupil, listed)
                 queue.remove(free.pop(found.id))
